@@ -1,0 +1,124 @@
+package ast
+
+// File is a translation unit.
+type File struct {
+	Source    *Source
+	Headers   []*Source
+	Functions []*Function // the definitions, in order, those of headers included
+	Globals   []*Node     // Decl nodes
+	Warnings  []*Diagnostic
+	// UnreadLoops holds every loop keyword of the file that is in no Function's tree.
+	UnreadLoops []*Diagnostic
+	CPlusPlus   bool
+}
+
+// Storage says where a variable lives.
+type Storage uint8
+
+// The storage classes. Undeclared is a name whose declaration is not available.
+const (
+	Local Storage = iota
+	Param
+	Global // static locals too
+	Undeclared
+)
+
+// Var is a variable.
+type Var struct {
+	Name    string
+	Type    *Type
+	Storage Storage
+	Span    Span
+	Init    *Node
+	// Bound is the first dimension with which an array parameter was declared.
+	Bound *Node
+	// FileScope is set when every later function can name the variable.
+	FileScope bool
+
+	Internal      bool // declared static
+	AddressTaken  bool
+	Writes        int  // assignments other than the initialiser
+	Integral      bool // of Unknown type, and used as only an integer can be
+	ThreadPrivate bool
+	// Suspect marks a name that unparsed code may have declared or aliased.
+	Suspect bool
+}
+
+// InMemory reports whether the variable is reached through addresses.
+func (v *Var) InMemory() bool { return v.Type.Aggregate() || v.AddressTaken }
+
+// Lasting reports whether the variable outlives a call of the function that uses it.
+func (v *Var) Lasting() bool { return v.Storage == Global || v.Storage == Undeclared }
+
+// Fixed reports whether a lasting variable provably keeps its initial value.
+func (v *Var) Fixed() bool {
+	return v.Init != nil && !v.Type.Volatile &&
+		(v.Type.Innermost().Const || v.Internal && v.Writes == 0 && !v.InMemory() && !v.Suspect)
+}
+
+// Function is a declared function. Def is nil if the file does not define it.
+type Function struct {
+	Name   string
+	Result *Type
+	Params []*Var
+	Def    *Node
+
+	Static        bool
+	AddressTaken  bool
+	DeclareTarget bool
+	// Damaged is set when unparsed text may hide the function's control flow.
+	Damaged bool
+	// Sees reports whether a macro or enumerator can be named anywhere in the function.
+	Sees func(symbol string) bool
+
+	Sizes    map[string]float64   // from "loopcast: set" comments
+	Examples []map[string]float64 // from "loopcast: sizes" comments
+	Arrays   []*ArrayNote
+}
+
+// ArrayNote is a "loopcast: array" comment.
+type ArrayNote struct {
+	Var    *Var
+	Length *Node
+	// Contents is "", "index", "permutation", "offsets" or "range"; Args are its arguments.
+	Contents string
+	Args     []*Node
+}
+
+// Note finds the comment that describes an array, or nil.
+func (f *Function) Note(v *Var) *ArrayNote {
+	for i := len(f.Arrays) - 1; i >= 0; i-- {
+		if f.Arrays[i].Var == v {
+			return f.Arrays[i]
+		}
+	}
+	return nil
+}
+
+// Function finds a definition by name, or nil.
+func (f *File) Function(name string) *Function {
+	for _, fn := range f.Functions {
+		if fn.Name == name {
+			return fn
+		}
+	}
+	return nil
+}
+
+// Callees lists the defined functions that n calls, directly or not.
+func Callees(n *Node) []*Function {
+	var found []*Function
+	seen := map[*Function]bool{}
+	var visit func(*Node)
+	visit = func(n *Node) {
+		for m := range n.All() {
+			if m.Kind == Call && m.Func != nil && m.Func.Def != nil && !seen[m.Func] {
+				seen[m.Func] = true
+				found = append(found, m.Func)
+				visit(m.Func.Def)
+			}
+		}
+	}
+	visit(n)
+	return found
+}

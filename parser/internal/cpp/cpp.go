@@ -1,0 +1,187 @@
+// Package cpp is a C preprocessor that keeps every token's original position,
+// needs no compiler, and carries on when a header is missing.
+package cpp
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/files"
+)
+
+// The limits on input. They are far above real code, and bound time and memory.
+const (
+	MaxFileBytes    = files.MaxSourceBytes
+	MaxTotalBytes   = 64 << 20 // every inclusion counts
+	MaxIncludeDepth = 200
+	MaxIncludes     = 20_000
+	MaxTokens       = 1_500_000
+	MaxMacroTokens  = 2_000_000 // handled during expansion, kept or not
+	MaxNesting      = 256
+)
+
+// Options is the part of a compiler's command line that matters here.
+type Options struct {
+	// Macros holds "-DNAME[=VALUE]" and "-UNAME" in command-line order.
+	Macros      []string
+	IncludeDirs []string
+	// Forced lists files read before the source, as by -include.
+	Forced    []string
+	CPlusPlus bool
+	ReadFile  func(path string) ([]byte, error)
+}
+
+// Pragma is a #pragma line or _Pragma operator, taken out of the token stream.
+type Pragma struct {
+	Tokens    []Token
+	Span      ast.Span
+	Before    int // index of the token that follows
+	FromMacro bool
+	// Skipped marks an OpenMP pragma that a conditional left out.
+	Skipped bool
+}
+
+// Note is a comment that starts with "loopcast:".
+type Note struct {
+	Text string
+	// Tokens is the macro-expanded text.
+	Tokens []Token
+	Span   ast.Span
+	Before int
+}
+
+// Output is a preprocessed translation unit.
+type Output struct {
+	Tokens   []Token
+	Pragmas  []Pragma
+	Notes    []Note
+	Headers  []*ast.Source
+	Warnings []*ast.Diagnostic
+	// Unstable holds macros that were undefined or redefined, so that a patch cannot rely on their names.
+	Unstable map[string]bool
+	// DefinedAt gives the index of the token before which each macro was defined.
+	DefinedAt map[string]int
+}
+
+type preprocessor struct {
+	Output
+	options Options
+	macros  map[string]*macro
+	files   []*inputFile
+	headers map[string]*header
+
+	expansionDepth, macroTokens, totalBytes, includes, counter int
+	fatal                                                      *ast.Diagnostic
+}
+
+// Run preprocesses source. It fails only on input that is not text or is past a limit.
+func Run(source *ast.Source, options Options) (*Output, error) {
+	p := &preprocessor{options: options, macros: map[string]*macro{}, headers: map[string]*header{}}
+	p.Unstable, p.DefinedAt = map[string]bool{}, map[string]int{}
+	p.Tokens = make([]Token, 0, min(len(source.Text)/3, 1<<16))
+	p.push(source, nil)
+	p.push(ast.NewSource("<command line>", commandLine(options)), nil)
+
+	in := &expander{p: p, fromFiles: true}
+	for t := in.next(); t.Kind != End && p.fatal == nil; t = in.next() {
+		switch {
+		case t.Text == "_Pragma":
+			p.pragmaOperator(in, t)
+		case len(p.Tokens) == MaxTokens:
+			p.fail(t.Span, "the file and its headers hold more than %d tokens", MaxTokens)
+		default:
+			p.Tokens = append(p.Tokens, t)
+		}
+	}
+	if p.fatal != nil {
+		return nil, p.fatal
+	}
+	return &p.Output, nil
+}
+
+func commandLine(options Options) []byte {
+	text := bytes.NewBufferString(predefined)
+	if options.CPlusPlus {
+		text.WriteString("#define __cplusplus 201703L\n#define true 1\n#define false 0\n#define nullptr 0\n#define constexpr const\n")
+	}
+	oneLine := strings.NewReplacer("\n", " ", "\r", " ")
+	for _, flag := range options.Macros {
+		name, value, valued := strings.Cut(oneLine.Replace(flag[2:]), "=")
+		switch {
+		case strings.HasPrefix(flag, "-U"):
+			fmt.Fprintf(text, "#undef %s\n", name)
+		case valued:
+			fmt.Fprintf(text, "#define %s %s\n", name, value)
+		default:
+			fmt.Fprintf(text, "#define %s 1\n", name)
+		}
+	}
+	for _, path := range options.Forced {
+		fmt.Fprintf(text, "#include \"%s\"\n", oneLine.Replace(path))
+	}
+	return text.Bytes()
+}
+
+const maxWarnings = 200
+
+func (p *preprocessor) warn(span ast.Span, format string, args ...any) {
+	if len(p.Warnings) < maxWarnings {
+		p.Warnings = append(p.Warnings, ast.Errorf(span, format, args...))
+	}
+}
+
+func (p *preprocessor) fail(span ast.Span, format string, args ...any) {
+	if p.fatal == nil {
+		p.fatal = ast.Errorf(span, format, args...)
+	}
+}
+
+func (p *preprocessor) pragmaOperator(in *expander, keyword Token) {
+	open, text, closing := in.next(), in.next(), in.next()
+	if open.Text != "(" || text.Kind != String || closing.Text != ")" {
+		p.warn(keyword.Span, "_Pragma needs one string in parentheses")
+		return
+	}
+	span := keyword.Span
+	if closing.Span.Source == span.Source {
+		span.End = max(span.End, closing.Span.End)
+	}
+	quoted := text.Text[strings.IndexByte(text.Text, '"')+1 : len(text.Text)-1]
+	plain := strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(quoted)
+	p.addPragma(Pragma{Tokens: Lex(plain, span), Span: span, FromMacro: true})
+}
+
+func (p *preprocessor) addPragma(pragma Pragma) {
+	if len(pragma.Tokens) == 0 {
+		return
+	}
+	if pragma.Tokens[0].Text == "omp" && !pragma.Skipped {
+		pragma.Tokens = append(pragma.Tokens[:1:1], p.expandAll(pragma.Tokens[1:])...)
+	}
+	pragma.Before = len(p.Tokens)
+	p.Pragmas = append(p.Pragmas, pragma)
+}
+
+func (p *preprocessor) comment(text string, span ast.Span) {
+	const prefix = "loopcast:"
+	text = strings.TrimLeft(text, " \t*/!")
+	if len(text) < len(prefix) || !strings.EqualFold(text[:len(prefix)], prefix) || p.file().skipping() {
+		return
+	}
+	text = strings.TrimSpace(text[len(prefix):])
+	p.Notes = append(p.Notes, Note{Text: text, Tokens: p.expandAll(Lex(text, span)), Span: span, Before: len(p.Tokens)})
+}
+
+// Join spells tokens as text, with a space where the source had one.
+func Join(tokens []Token) string {
+	var text strings.Builder
+	for i, t := range tokens {
+		if i > 0 && t.spaced {
+			text.WriteByte(' ')
+		}
+		text.WriteString(t.Text)
+	}
+	return text.String()
+}

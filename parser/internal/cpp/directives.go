@@ -1,0 +1,138 @@
+package cpp
+
+import "github.com/loopcast/loopcast/internal/ast"
+
+// inputFile is a file being read, with its open conditionals.
+type inputFile struct {
+	*lexer
+	header       *header
+	conditionals []conditional
+	lineStart    bool
+}
+
+type conditional struct {
+	span           ast.Span
+	active, closed bool // closed: no later branch may be taken
+}
+
+func (f *inputFile) skipping() bool {
+	return len(f.conditionals) > 0 && !f.conditionals[len(f.conditionals)-1].active
+}
+
+func (p *preprocessor) file() *inputFile { return p.files[len(p.files)-1] }
+
+// read returns the next token of live text, obeying the directives on the way.
+func (p *preprocessor) read() Token {
+	for len(p.files) > 0 && p.fatal == nil {
+		f := p.file()
+		t := f.next()
+		lineStart := f.lineStart
+		f.lineStart = t.Kind == lineEnd
+		switch {
+		case t.Kind == End:
+			for _, open := range f.conditionals {
+				p.warn(open.span, "this conditional has no #endif")
+			}
+			p.files = p.files[:len(p.files)-1]
+		case t.Kind == lineEnd:
+		case lineStart && t.Text == "#":
+			p.directive(f, t)
+		case !f.skipping():
+			return t
+		}
+	}
+	return Token{}
+}
+
+func (p *preprocessor) directive(f *inputFile, hash Token) {
+	var line []Token
+	span := hash.Span
+	for t := f.next(); t.Kind != End && t.Kind != lineEnd; t = f.next() {
+		if len(line) == MaxTokens {
+			p.fail(span, "this directive has more than %d tokens", MaxTokens)
+			return
+		}
+		line, span.End = append(line, t), t.Span.End
+	}
+	f.lineStart = true
+	if len(line) == 0 {
+		return
+	}
+	name, rest := line[0].Text, line[1:]
+	if p.conditional(f, name, rest, span) {
+		return
+	}
+	if f.skipping() {
+		if name == "pragma" && len(rest) > 0 && rest[0].Text == "omp" {
+			p.addPragma(Pragma{Tokens: rest, Span: span, Skipped: true})
+		}
+		return
+	}
+	switch name {
+	case "define":
+		p.define(rest, span)
+	case "undef":
+		if len(rest) > 0 && p.macros[rest[0].Text] != nil {
+			delete(p.macros, rest[0].Text)
+			p.Unstable[rest[0].Text] = true
+		}
+	case "include", "include_next", "import":
+		p.include(rest, span)
+	case "pragma":
+		if len(rest) == 1 && rest[0].Text == "once" && f.header != nil {
+			f.header.once = true
+			return
+		}
+		p.addPragma(Pragma{Tokens: rest, Span: span})
+	case "error":
+		p.warn(span, "#error %s", Join(rest))
+	case "warning", "line", "ident", "sccs":
+	default:
+		if line[0].Kind != Number {
+			p.warn(span, "unknown directive #%s", name)
+		}
+	}
+}
+
+// conditional handles #if and its kin, and reports whether name was one of them.
+func (p *preprocessor) conditional(f *inputFile, name string, rest []Token, span ast.Span) bool {
+	switch name {
+	case "if", "ifdef", "ifndef":
+		if len(f.conditionals) == MaxNesting {
+			p.fail(span, "conditionals nest more than %d deep", MaxNesting)
+		}
+		f.conditionals = append(f.conditionals, conditional{span: span, closed: f.skipping()})
+	case "elif", "elifdef", "elifndef", "else", "endif":
+		if len(f.conditionals) == 0 {
+			p.warn(span, "#%s without #if", name)
+			return true
+		}
+	default:
+		return false
+	}
+	last := len(f.conditionals) - 1
+	if name == "endif" {
+		f.conditionals = f.conditionals[:last]
+		return true
+	}
+	c := &f.conditionals[last]
+	c.active = !c.closed && p.holds(name, rest, span)
+	c.closed = c.closed || c.active
+	return true
+}
+
+func (p *preprocessor) holds(directive string, rest []Token, span ast.Span) bool {
+	switch directive {
+	case "else":
+		return true
+	case "ifdef", "elifdef":
+		return len(rest) > 0 && p.isDefined(rest[0].Text)
+	case "ifndef", "elifndef":
+		return len(rest) > 0 && !p.isDefined(rest[0].Text)
+	}
+	return p.evaluate(rest, span)
+}
+
+func (p *preprocessor) isDefined(name string) bool {
+	return p.macros[name] != nil || name == "__has_include" || name == "__LINE__" || name == "__FILE__"
+}

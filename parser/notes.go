@@ -1,0 +1,103 @@
+package parser
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/sizes"
+	"github.com/loopcast/loopcast/parser/internal/cpp"
+)
+
+// verb splits a "loopcast:" comment into its first word and the rest.
+func verb(note cpp.Note) (string, string) {
+	word := at(cpp.Lex(note.Text, note.Span), 0).Text
+	return strings.ToLower(word), strings.TrimPrefix(note.Text, word)
+}
+
+func (c *converter) loopInfo(m marks) *ast.LoopInfo {
+	info := &ast.LoopInfo{Pinned: m.pinned}
+	for _, note := range m.notes {
+		switch word, _ := verb(note); word {
+		case "ignore":
+			info.Ignore = true
+		case "trips":
+			if info.Trips = c.fragment(note.Tokens[min(1, len(note.Tokens)):]); info.Trips == nil {
+				c.warn(note.Span, "loopcast: trips needs a count, as in \"trips 30\"")
+			}
+		}
+	}
+	return info
+}
+
+// applyNotes gives a function the file's comments so far, then its own. It runs
+// while the function's parameters and outermost locals are in scope.
+func (c *converter) applyNotes(fn *ast.Function) {
+	for _, note := range c.fileNotes {
+		if word, rest := verb(note); word == "set" {
+			c.fileSizes = c.withSizes(c.fileSizes, note, rest)
+		}
+	}
+	fn.Sizes = c.fileSizes
+	for _, note := range c.functionNotes {
+		if word, rest := verb(note); word == "set" {
+			fn.Sizes = c.withSizes(fn.Sizes, note, rest)
+		}
+	}
+	for _, note := range slices.Concat(c.fileNotes, c.functionNotes) {
+		switch word, rest := verb(note); word {
+		case "sizes":
+			fn.Examples = append(fn.Examples, c.withSizes(nil, note, rest))
+		case "array":
+			for _, item := range cpp.Split(note.Tokens[min(1, len(note.Tokens)):], ",") {
+				c.arrayNote(fn, note, item)
+			}
+		case "set", "trips", "ignore":
+		default:
+			c.warn(note.Span, "unknown comment \"loopcast: %s\": expected set, sizes, array, trips or ignore", word)
+		}
+	}
+	// A global's description holds for the rest of the file.
+	fn.Arrays = append(slices.Clip(c.globalArrays), fn.Arrays...)
+	c.globalArrays = slices.DeleteFunc(slices.Clone(fn.Arrays), func(a *ast.ArrayNote) bool { return !a.Var.FileScope })
+	c.fileNotes = nil
+}
+
+func (c *converter) withSizes(base map[string]float64, note cpp.Note, text string) map[string]float64 {
+	parsed, err := sizes.Parse(text)
+	if err != nil {
+		c.warn(note.Span, "%v", err)
+	}
+	merged := map[string]float64{}
+	maps.Copy(merged, base)
+	maps.Copy(merged, parsed)
+	return merged
+}
+
+var arrayContents = map[string]int{"index": 1, "permutation": 0, "offsets": 1, "range": 2}
+
+// arrayNote reads "x[n]", which may be followed by the array's contents, such as "index(m)".
+func (c *converter) arrayNote(fn *ast.Function, note cpp.Note, tokens []cpp.Token) {
+	end := cpp.Closing(tokens, 1)
+	if at(tokens, 1).Text != "[" || end >= len(tokens) {
+		c.warn(note.Span, "loopcast: array needs a name and a length, as in \"array x[n]\"")
+		return
+	}
+	array := &ast.ArrayNote{Var: c.lookup(tokens[0].Text).variable, Length: c.fragment(tokens[2:end]), Contents: at(tokens, end+1).Text}
+	if rest := tokens[end+1:]; len(rest) > 3 && rest[1].Text == "(" && cpp.Closing(rest, 1) == len(rest)-1 {
+		for _, arg := range cpp.Split(rest[2:len(rest)-1], ",") {
+			array.Args = append(array.Args, c.fragment(arg))
+		}
+	}
+	switch arity, known := arrayContents[array.Contents]; {
+	case array.Var == nil:
+		c.warn(note.Span, "loopcast: array names %s, which %s does not have", tokens[0].Text, fn.Name)
+	case array.Length == nil:
+		c.warn(note.Span, "the length of %s is not an expression", tokens[0].Text)
+	case array.Contents != "" && (!known || len(array.Args) != arity || slices.Contains(array.Args, nil)):
+		c.warn(note.Span, "the contents of %s must be index(n), offsets(n), range(low, high) or permutation", tokens[0].Text)
+	default:
+		fn.Arrays = append(fn.Arrays, array)
+	}
+}

@@ -1,0 +1,105 @@
+package parser
+
+import (
+	"github.com/loopcast/loopcast/internal/ast"
+)
+
+func (c *converter) record(s *syntax) *ast.Type {
+	body := s.child("body")
+	t := &ast.Type{Kind: ast.Record, Layout: &ast.Layout{}}
+	if name := s.child("name"); name != nil {
+		tag := "struct " + name.pieces[0].word
+		if known := c.lookup(tag).typ; known != nil && (body == nil || !known.Layout.Complete) {
+			t = known
+		}
+		c.bind(tag, entity{typ: t})
+		if c.file.CPlusPlus && c.lookup(name.pieces[0].word) == (entity{}) {
+			c.bind(name.pieces[0].word, entity{typ: t})
+		}
+	}
+	if body != nil {
+		*t.Layout = c.layout(body, s.kind == "union_specifier")
+	}
+	return t
+}
+
+func (c *converter) layout(body *syntax, union bool) ast.Layout {
+	layout := ast.Layout{Complete: true, Align: 1}
+	var bitsAt int64 = -1
+	place := func(name string, t *ast.Type, bitField bool) {
+		if t.Innermost().Kind == ast.Record && !t.Innermost().Layout.Complete {
+			t = ast.UnknownType
+		}
+		size, _ := t.Size()
+		offset := (layout.Size + t.Align() - 1) / t.Align() * t.Align()
+		switch {
+		case union:
+			offset = 0
+		case bitField && bitsAt >= 0:
+			// Neighbouring bit-fields are one memory location.
+			offset = bitsAt
+		}
+		if bitsAt = -1; bitField {
+			bitsAt = offset
+		}
+		layout.Size, layout.Align = max(layout.Size, offset+size), max(layout.Align, t.Align())
+		if name != "" {
+			layout.Fields = append(layout.Fields, &ast.Field{Name: name, Type: t, Offset: offset, Overlaid: union || bitField})
+		} else if t.Kind == ast.Record {
+			for _, inner := range t.Layout.Fields {
+				layout.Fields = append(layout.Fields, &ast.Field{Name: inner.Name, Type: inner.Type, Offset: offset + inner.Offset, Overlaid: union || inner.Overlaid})
+			}
+		}
+	}
+	for _, member := range body.kids {
+		base := c.specifiers(member).typ
+		if member.child("declarator") == nil {
+			place("", base, false)
+		}
+		for i, kid := range member.kids {
+			if kid.field == "declarator" {
+				d := c.declarator(kid, base, false)
+				place(d.name, d.typ, i+1 < len(member.kids) && member.kids[i+1].kind == "bitfield_clause")
+			}
+		}
+	}
+	layout.Size = (layout.Size + layout.Align - 1) / layout.Align * layout.Align
+	return layout
+}
+
+func (c *converter) enumeration(s *syntax) *ast.Type {
+	body := s.child("body")
+	if body == nil {
+		return ast.IntType
+	}
+	next, known := int64(0), true
+	for _, enumerator := range body.kids {
+		name := enumerator.pieces[0].word
+		if value := enumerator.child("value"); value != nil {
+			next, known = ast.Constant(c.expression(value))
+		}
+		if !known {
+			continue
+		}
+		c.bind(name, entity{constant: &ast.Node{Kind: ast.IntLit, Type: ast.IntType, Int: next, Symbol: name}})
+		if len(c.scopes) == 1 {
+			c.source.DefinedAt[name] = int(s.last())
+		} else {
+			c.source.Unstable[name] = true
+		}
+		next++
+	}
+	return ast.IntType
+}
+
+// field finds a member. Those of a type that no header defines are made up as they are met.
+func (c *converter) field(record *ast.Type, name string) *ast.Field {
+	if record.Kind == ast.Record {
+		for _, field := range record.Layout.Fields {
+			if field.Name == name {
+				return field
+			}
+		}
+	}
+	return &ast.Field{Name: name, Type: ast.UnknownType, Guessed: true, Overlaid: true}
+}

@@ -1,0 +1,164 @@
+package parser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/c"
+)
+
+// maxTreeDepth bounds chains such as a+b+c+... and else-if, which nest without brackets.
+const maxTreeDepth = 4000
+
+// Error recovery can take quadratic time, so a file gets a time limit that valid C never nears.
+const (
+	parseMicros         = 1_000_000
+	parseMicrosPerPiece = 4
+)
+
+var (
+	errTooDeep = fmt.Errorf("statements or expressions nest more than %d deep", maxTreeDepth)
+	errTooSlow = errors.New("there are too many syntax errors to recover from")
+)
+
+// syntax is a copy of a named tree-sitter node. Tree-sitter's own nodes are
+// not safe to share or to keep.
+type syntax struct {
+	kind, field string
+	pieces      []piece
+	kids        []*syntax
+	// flawed is set if the node itself has an error, and damaged if it or anything under it has.
+	flawed, damaged bool
+	// firstError is the token at which the first error under the node shows.
+	firstError int32
+	missing    string
+}
+
+func (s *syntax) child(field string) *syntax {
+	for _, kid := range s.kids {
+		if kid.field == field {
+			return kid
+		}
+	}
+	return nil
+}
+
+func (s *syntax) first() int32 { return s.pieces[0].token }
+func (s *syntax) last() int32  { return s.pieces[len(s.pieces)-1].token }
+
+// after is the piece that follows a child.
+func (s *syntax) after(kid *syntax) piece {
+	return s.pieces[cap(s.pieces)-cap(kid.pieces)+len(kid.pieces)]
+}
+
+// namedSymbols gives each named symbol's name, and "" for punctuation and keywords.
+var namedSymbols = sync.OnceValue(func() []string {
+	language := c.GetLanguage()
+	names := make([]string, language.SymbolCount())
+	for i := range names {
+		if language.SymbolType(sitter.Symbol(i)) == sitter.SymbolTypeRegular {
+			names[i] = language.SymbolName(sitter.Symbol(i))
+		}
+	}
+	return names
+})
+
+// grammar wraps one tree-sitter parser. A parser that timed out would resume its
+// old input, so it is never used again.
+type grammar struct {
+	parser  *sitter.Parser
+	text    []byte
+	pieceAt []int32
+	pieces  []piece
+	spare   []syntax
+	err     error
+}
+
+func newGrammar() *grammar {
+	g := &grammar{parser: sitter.NewParser()}
+	g.parser.SetLanguage(c.GetLanguage())
+	return g
+}
+
+func (g *grammar) close() { g.parser.Close() }
+
+func (g *grammar) parse(pieces []piece) (*syntax, error) {
+	if g.err != nil {
+		return nil, g.err
+	}
+	g.text, g.pieceAt, g.pieces = g.text[:0], g.pieceAt[:0], pieces
+	for i, p := range pieces {
+		g.text = append(append(g.text, p.shown...), ' ')
+		for len(g.pieceAt) < len(g.text) {
+			g.pieceAt = append(g.pieceAt, int32(i))
+		}
+	}
+	g.parser.SetOperationLimit(parseMicros + parseMicrosPerPiece*len(pieces))
+	parsed, err := g.parser.ParseCtx(context.Background(), nil, g.text)
+	if err != nil {
+		g.err = errTooSlow
+		return nil, g.err
+	}
+	defer parsed.Close()
+	root := parsed.RootNode()
+	cursor := sitter.NewTreeCursor(root)
+	defer cursor.Close()
+	return g.copy(cursor, root, root.HasError(), 0), g.err
+}
+
+func (g *grammar) pieceOf(offset uint32) int32 { return g.pieceAt[min(int(offset), len(g.pieceAt)-1)] }
+
+func (g *grammar) copy(cursor *sitter.TreeCursor, node *sitter.Node, hasErrors bool, depth int) *syntax {
+	if len(g.spare) == 0 {
+		g.spare = make([]syntax, 128)
+	}
+	s := &g.spare[0]
+	g.spare = g.spare[1:]
+	first := g.pieceOf(node.StartByte())
+	s.kind, s.pieces = "ERROR", g.pieces[first:max(g.pieceOf(node.EndByte()), first)+1]
+	if symbol := int(node.Symbol()); symbol < len(namedSymbols()) {
+		s.kind = namedSymbols()[symbol]
+	} else {
+		s.flawed, s.damaged, s.firstError = true, true, s.first()
+	}
+	if depth > maxTreeDepth {
+		g.err = errTooDeep
+	}
+	if len(s.pieces) == 1 && !hasErrors && s.kind != "parameter_declaration" && s.kind != "type_descriptor" &&
+		s.kind != "enumerator" && s.kind != "abstract_pointer_declarator" || g.err != nil || !cursor.GoToFirstChild() {
+		return s
+	}
+	for more := true; more; more = cursor.GoToNextSibling() {
+		g.adopt(s, cursor, hasErrors, depth)
+	}
+	cursor.GoToParent()
+	if hasErrors && !s.damaged {
+		s.flawed, s.damaged, s.firstError = true, true, s.first()
+	}
+	return s
+}
+
+func (g *grammar) adopt(parent *syntax, cursor *sitter.TreeCursor, hasErrors bool, depth int) {
+	node := cursor.CurrentNode()
+	if hasErrors && node.IsMissing() {
+		if !parent.damaged {
+			parent.firstError, parent.missing = g.pieces[g.pieceOf(node.StartByte())].token, node.Type()
+		}
+		parent.flawed, parent.damaged = true, true
+		return
+	}
+	if symbol := int(node.Symbol()); symbol < len(namedSymbols()) && namedSymbols()[symbol] == "" {
+		return
+	}
+	field := cursor.CurrentFieldName()
+	kid := g.copy(cursor, node, hasErrors && node.HasError(), depth+1)
+	kid.field = field
+	if kid.damaged && !parent.damaged {
+		parent.damaged, parent.firstError, parent.missing = true, kid.firstError, kid.missing
+	}
+	parent.flawed = parent.flawed || kid.kind == "ERROR"
+	parent.kids = append(parent.kids, kid)
+}
