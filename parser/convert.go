@@ -70,6 +70,7 @@ func convert(file *ast.File, source *cpp.Output) error {
 	if len(file.Functions) == 0 && len(c.unread) > 0 {
 		return c.unread[0].why
 	}
+	file.HasUnreadText = len(c.unread) > 0
 	c.listUnreadLoops()
 	return nil
 }

@@ -89,7 +89,7 @@ type Analysis struct {
 const (
 	maxRounds = 24
 	// maxTargets keeps a helper with thousands of callers from making the work quadratic.
-	maxTargets = 200
+	maxTargets = 2000
 	// maxDepth folds the links of lists and trees into one object.
 	maxDepth = 4
 )

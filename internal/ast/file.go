@@ -9,7 +9,9 @@ type File struct {
 	Warnings  []*Diagnostic
 	// UnreadLoops holds every loop keyword of the file that is in no Function's tree.
 	UnreadLoops []*Diagnostic
-	CPlusPlus   bool
+	// HasUnreadText is set if some statement or declaration could not be parsed.
+	HasUnreadText bool
+	CPlusPlus     bool
 }
 
 // Storage says where a variable lives.

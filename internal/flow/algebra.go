@@ -7,8 +7,8 @@ import (
 // Algebra writes integers and addresses as polynomials, whose atoms are the IDs
 // of the values that are not sums or products. It is not safe for concurrent use.
 type Algebra struct {
-	// Expand replaces induction variables by counters, and finished loops' results by closed forms.
-	Expand bool
+	// ExpandFrom, unless it is 0, is the depth from which loops' induction variables are written with counters.
+	ExpandFrom int
 	// Resolve replaces named constants by their values.
 	Resolve bool
 	// Known gives the values of some inputs.
@@ -60,7 +60,7 @@ func (a *Algebra) compute(v *Value) (poly.Poly, bool) {
 			return a.Of(v.Args[0]), true
 		}
 	case Phi:
-		if a.Expand && v.Step != nil {
+		if a.ExpandFrom > 0 && v.Loop.Depth >= a.ExpandFrom && v.Step != nil {
 			return a.Of(v.Args[0]).Plus(a.Of(v.Step).Times(poly.Of(v.Loop.Counter.Atom()))), true
 		}
 	case After:

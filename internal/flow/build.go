@@ -32,7 +32,7 @@ type builder struct {
 	// vars is a stack: the globals, then each function's variables as they are declared.
 	vars    []*ast.Var
 	globals int
-	lengths map[*ast.Node]*Value
+
 	algebra Algebra
 
 	loop      *Loop
@@ -78,6 +78,7 @@ func Build(fn *ast.Function, aliases *alias.Analysis, options Options) *Program 
 		} else {
 			b.declare(param, b.input(param))
 		}
+		b.Parameters = append(b.Parameters, b.held[len(b.held)-1])
 		if param.Bound != nil {
 			b.setExtent(b.held[len(b.held)-1], b.binary(Mul, b.convert(b.expression(param.Bound), longType), b.sizeOf(param.Type.Elem)))
 		}
@@ -108,7 +109,8 @@ func (p *Program) Part(at *Loop, statements []*ast.Node, options Options) *Progr
 
 func newBuilder(p *Program, options Options) *builder {
 	p.shared, p.extents = make(map[valueKey]*Value, 64), map[*Value]Extent{}
-	b := &builder{Program: p, options: options, lengths: map[*ast.Node]*Value{}}
+	p.lengths = map[*ast.Node]*Value{}
+	b := &builder{Program: p, options: options}
 	b.loop = &Loop{Point: Point{Node: p.Function.Def}}
 	b.Loops = []*Loop{b.loop}
 	b.yes, b.no = b.constant(truthType, 1), b.constant(truthType, 0)

@@ -19,6 +19,7 @@ func (b *builder) loopStatement(n *ast.Node, constructs []*Construct) {
 	b.bound = 0
 	height := len(b.vars)
 	defer b.release(height)
+	firstAccess, firstCall := len(b.Accesses), len(b.Calls)
 	var before Scope
 	if len(constructs) > 0 {
 		before = constructs[0].before
@@ -38,7 +39,6 @@ func (b *builder) loopStatement(n *ast.Node, constructs []*Construct) {
 	if n.Loop.Trips != nil {
 		l.Stated = b.convert(b.expression(n.Loop.Trips), doubleType)
 	}
-	firstAccess, firstCall := len(b.Accesses), len(b.Calls)
 	entry := b.clone()
 	b.enter(l)
 	ended, breaks := b.iterate(l, max(bound-1, 0))
@@ -68,9 +68,6 @@ func (b *builder) enter(l *Loop) {
 			}
 			b.held[slot], l.Phis = phi, append(l.Phis, phi)
 		}
-	}
-	if b.frame.caller == nil && !b.options.Unroll {
-		l.Scope = b.scope()
 	}
 }
 

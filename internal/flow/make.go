@@ -141,10 +141,9 @@ func (b *builder) either(x, y *Value) *Value {
 		return x
 	case y.Is(1) || x.Is(0):
 		return y
-	case opposite(x, y):
-		return b.yes
-	case x.Op == Both && y.Op == Both && x.Args[0] == y.Args[0] && opposite(x.Args[1], y.Args[1]):
-		return x.Args[0]
+	}
+	if whole := Covering(x, y, b.loop); whole != nil {
+		return whole
 	}
 	return b.pure(Either, truthType, x, y)
 }
@@ -155,6 +154,20 @@ func Implies(guard, wider *Value) bool {
 		guard = guard.Args[0]
 	}
 	return guard == wider || wider.Is(1)
+}
+
+// Covering returns the guard, within l, of which x and y are the two halves; nil if they are not.
+func Covering(x, y *Value, l *Loop) *Value {
+	switch {
+	case opposite(x, y):
+		for l.Depth > 0 {
+			l = l.Parent()
+		}
+		return l.Guard
+	case x.Op == Both && y.Op == Both && x.Args[0] == y.Args[0] && opposite(x.Args[1], y.Args[1]):
+		return x.Args[0]
+	}
+	return nil
 }
 
 func commonGuard(x, y, always *Value) *Value {
@@ -285,10 +298,18 @@ func (b *builder) lengthOf(array *ast.Type) *Value {
 	if array.Len == nil {
 		return nil
 	}
-	if length := b.lengths[array.Len]; length != nil {
-		return length
+	if b.Length(array.Len) == nil {
+		b.lengths[array.Len] = b.convert(b.expression(array.Len), longType)
 	}
-	return b.convert(b.expression(array.Len), longType)
+	return b.Length(array.Len)
+}
+
+// Length is the value that an array's declared length had, or nil if the program never needed it.
+func (p *Program) Length(n *ast.Node) *Value {
+	if p.lengths[n] == nil && p.parent != nil {
+		return p.parent.Length(n)
+	}
+	return p.lengths[n]
 }
 
 // fixLengths evaluates the array lengths in a type that is being declared.

@@ -19,8 +19,8 @@ type Program struct {
 	Constructs []*Construct
 	Visits     []Visit
 	Writes     []Write
-	// Results holds what the function may return.
-	Results []*Value
+	// Parameters holds what the function is given, and Results what it may return.
+	Parameters, Results []*Value
 	// Irregular says why the control flow is not known, if it is not.
 	Irregular string
 
@@ -29,6 +29,7 @@ type Program struct {
 	values  []*Value
 	shared  map[valueKey]*Value
 	extents map[*Value]Extent
+	lengths map[*ast.Node]*Value
 	history history
 }
 
@@ -76,12 +77,12 @@ type Loop struct {
 	Index    int
 	Depth    int
 	Children []*Loop
-	// Accesses holds those of the loop and the loops in it.
+	// Accesses and Calls hold those of the loop's whole text, its first clause included.
 	Accesses []*Access
 	Calls    []*Call
 	Branches []Branch // its own only
-	// Scope and Before hold the variables inside the header and before it.
-	Scope, Before Scope
+	// Before holds the variables before the loop and its directives, if it is in the function's own text.
+	Before Scope
 
 	Counter *Value
 	Phis    []*Value

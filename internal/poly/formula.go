@@ -50,7 +50,7 @@ func And(parts ...Formula) Formula { return Formula{kind: all, parts: parts} }
 func Or(parts ...Formula) Formula {
 	var possible []Formula
 	for _, part := range parts {
-		if part.kind == all && len(part.parts) == 0 {
+		if part.Empty() {
 			return part
 		}
 		if part.kind != anyOf || len(part.parts) > 0 {
@@ -61,6 +61,11 @@ func Or(parts ...Formula) Formula {
 		return possible[0]
 	}
 	return Formula{kind: anyOf, parts: possible}
+}
+
+// Empty reports whether f states nothing.
+func (f Formula) Empty() bool {
+	return f.kind == all && !slices.ContainsFunc(f.parts, func(part Formula) bool { return !part.Empty() })
 }
 
 // Map replaces the atoms throughout f.

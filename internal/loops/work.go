@@ -1,0 +1,136 @@
+package loops
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/flow"
+	"github.com/loopcast/loopcast/internal/sizes"
+)
+
+// Profile is a program's work at given sizes.
+type Profile struct {
+	*cost.Work
+	// Assumptions describes each count that is an estimate.
+	Assumptions []string
+	// Frequencies gives, for each of the program's Visits, the share of its loop's iterations that reach it.
+	Frequencies []float64
+}
+
+// profiler builds one Profile.
+type profiler struct {
+	*sampler
+	*cost.Work
+	census *census
+	// traced holds the sampled addresses of each loop's accesses.
+	traced [][]trace
+}
+
+// Profile measures the program's work from sampled iterations.
+func (a *Analysis) Profile(b *Binding) *Profile {
+	p := &profiler{sampler: a.newSampler(b), Work: &cost.Work{Loops: make([]cost.Loop, len(a.Loops))}, census: a.census()}
+	profile := &Profile{Work: p.Work, Frequencies: make([]float64, len(a.Visits))}
+	for _, l := range a.Loops {
+		if note := p.countLoop(l); note != "" && !slices.Contains(profile.Assumptions, note) {
+			profile.Assumptions = append(profile.Assumptions, note)
+		}
+	}
+	for i, visit := range a.Visits {
+		profile.Frequencies[i] = p.share(visit.Loop, visit.Guard)
+	}
+	p.countOperations()
+	p.findStreams()
+	p.findLaunches()
+	for _, l := range a.Loops {
+		p.countBranches(l)
+		p.findChains(l)
+		p.findObstacles(l)
+	}
+	p.findReuse()
+	return profile
+}
+
+// countLoop fills in a loop's counts, and describes them if they are an estimate.
+func (p *profiler) countLoop(l *flow.Loop) string {
+	s, out := p.sampled(l), &p.Work.Loops[l.Index]
+	if l.Depth > 0 {
+		p.rescue(l, s)
+		out.Parent = l.Parent().Index
+	}
+	out.Depth, out.Line, out.Entries, out.Iterations = l.Depth, l.Line(), s.entries, s.iterations
+	out.Innermost, out.Unrolled = len(l.Children) == 0, float64(l.Unrolled)
+	out.Estimated, out.Guessed, out.Divergence = s.basis != "", s.guessed, 1
+	out.Uneven = slices.Max(s.trips[:]) != slices.Min(s.trips[:])
+	if out.Spread = max(slices.Max(s.trips[:])/max(s.trips.mean(), 1), 1); !out.Estimated {
+		return ""
+	}
+	return fmt.Sprintf("the loop on line %d makes about %s trips (%s)", l.Line(), sizes.Number(math.Round(out.Trips())), s.basis)
+}
+
+// rescue counts exactly a loop that is entered too rarely for the samples to meet it, as under "if (i == 0)".
+func (p *profiler) rescue(l *flow.Loop, s *sampledLoop) {
+	met := 0
+	for _, w := range s.weight {
+		if w > 0 {
+			met++
+		}
+	}
+	if met >= 4 || l.Depth == 1 || p.natures[l.Guard]&fromData != 0 || l.Guard.Varies == 0 && (l.Trips == nil || l.Trips.Varies == 0) {
+		return
+	}
+	counter := p.NewCounter(p.binding)
+	counter.sampler = p.sampler
+	s.entries, s.iterations = counter.Entries(l).Expected, counter.Iterations(l).Expected
+	for i := range s.weight {
+		s.weight[i] = s.iterations
+	}
+}
+
+func (p *profiler) countOperations() {
+	// spread[i] is the work of an iteration that takes every path that some lane takes.
+	spread := make([]float64, len(p.Work.Loops))
+	for _, o := range p.census.operations {
+		share := p.share(o.loop, o.when)
+		p.Work.Loops[o.loop.Index].Mix[o.op][o.width] += share
+		if o.when != nil && p.natures[o.when]&(fromData|hashed) != 0 {
+			spread[o.loop.Index] += nominalLatency[o.op] * (1 - math.Pow(1-share, 16) - share)
+		}
+	}
+	for i := range p.Work.Loops {
+		loop, mean := &p.Work.Loops[i], 8.0
+		for op := range cost.Ops {
+			mean += loop.Mix.Of(op) * nominalLatency[op]
+		}
+		loop.Divergence += max(spread[i], 0) / mean
+	}
+}
+
+func (p *profiler) countBranches(l *flow.Loop) {
+	out, seen := &p.Work.Loops[l.Index], map[*flow.Value]bool{}
+	for _, branch := range l.Branches {
+		test := branch.Cond
+		if test.Op == flow.Not {
+			test = test.Args[0]
+		}
+		// A compiler moves a test that does not change out of the loop.
+		if seen[test] || l.Depth == 0 || !test.VariesIn(l) {
+			continue
+		}
+		if seen[test] = true; branch.Node.Kind == ast.Switch {
+			out.Obstacles |= cost.Switch
+		} else if !p.census.jumps[test] {
+			continue
+		}
+		reached, odds := p.share(l, branch.Guard), p.share(l, test)
+		out.Branches += reached
+		if origin := p.natures[test]; origin&(fromData|hashed) != 0 && test.Op != flow.Both && test.Op != flow.Either {
+			out.Surprises += reached * min(odds, 1-odds)
+		}
+	}
+	if out.Estimated && out.Uneven && len(l.Exits) == 0 {
+		out.Surprises += 1 / max(out.Trips(), 1)
+	}
+}
