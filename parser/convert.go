@@ -148,7 +148,7 @@ func (c *converter) definition(s *syntax, it item) {
 		def.Kids = append(def.Kids, &ast.Node{Kind: ast.Decl, Var: param, Type: param.Type, Span: param.Span, Kids: []*ast.Node{ast.Nothing}})
 	}
 	def.Kids, def.Func = append(def.Kids, c.block(body, statements)), fn
-	fn.Def = def
+	fn.Def, fn.NameSpan = def, d.span
 	c.applyNotes(fn)
 	markIntegers(def)
 	c.file.Functions = append(c.file.Functions, fn)

@@ -64,6 +64,8 @@ type Function struct {
 	Result *Type
 	Params []*Var
 	Def    *Node
+	// NameSpan is the name in the definition.
+	NameSpan Span
 
 	Static        bool
 	AddressTaken  bool

@@ -40,9 +40,6 @@ var termLimits = [Terms]string{"compute", "compute", "compute", "latency", "memo
 // FormulaVersion changes whenever a term's formula does, so that a model trained on other formulas can say so.
 const FormulaVersion = 1
 
-// OverlapPower sets how fully the overlapping terms hide one another: they combine as a norm of this order.
-const OverlapPower = 3
-
 // Item is one cost that a device file can tune.
 type Item int
 
@@ -96,8 +93,8 @@ type Line struct {
 	Lanes, Active float64
 }
 
-// Seconds combines a line's terms.
-func (l *Line) Seconds() float64 {
+// Overlapped is the time that the overlapping terms take together: a norm of order three, since they hide one another almost fully.
+func (l *Line) Overlapped() float64 {
 	largest, sum := slices.Max(l.Terms[:Overlapping]), 0.0
 	for _, seconds := range l.Terms[:Overlapping] {
 		if largest > 0 {
@@ -105,7 +102,12 @@ func (l *Line) Seconds() float64 {
 			sum += share * share * share
 		}
 	}
-	total := largest * math.Cbrt(sum)
+	return largest * math.Cbrt(sum)
+}
+
+// Seconds combines a line's terms.
+func (l *Line) Seconds() float64 {
+	total := l.Overlapped()
 	for _, seconds := range l.Terms[Overlapping:] {
 		total += seconds
 	}
@@ -180,16 +182,10 @@ func (b *Bill) Shares() (shares [Terms + 1]float64) {
 	total := 0.0
 	for i := range b.Lines {
 		line := &b.Lines[i]
-		whole, overlapped, cubes := line.Seconds(), line.Seconds(), 0.0
-		for _, seconds := range line.Terms[Overlapping:] {
-			overlapped -= seconds
-		}
-		for _, seconds := range line.Terms[:Overlapping] {
-			cubes += math.Pow(seconds/whole, OverlapPower)
-		}
+		overlapped := line.Overlapped()
 		for t, seconds := range line.Terms {
 			if seconds > 0 && Term(t) < Overlapping {
-				seconds = max(overlapped, 0) * math.Pow(seconds/whole, OverlapPower) / max(cubes, math.SmallestNonzeroFloat64)
+				seconds *= (seconds / overlapped) * (seconds / overlapped)
 			}
 			if Term(t) <= Branching {
 				shares[Terms] += seconds * line.Idle
@@ -197,7 +193,7 @@ func (b *Bill) Shares() (shares [Terms + 1]float64) {
 			}
 			shares[t] += seconds
 		}
-		total += whole
+		total += line.Seconds()
 	}
 	for t := range shares {
 		shares[t] /= max(total, math.SmallestNonzeroFloat64)

@@ -1,5 +1,7 @@
 package cost
 
+import "strings"
+
 // Class is a kind of device.
 type Class string
 
@@ -23,6 +25,8 @@ type Machine struct {
 	Class Class
 	// Host runs what is not offloaded. It is nil for a CPU.
 	Host *Machine
+	// Flags is what a compiler needs, besides -fopenmp, to offload to the device.
+	Flags string
 
 	Cores, ThreadsPerCore, Clock, VectorBytes float64
 	// FP64 and FP32 are peak rates on the vector units; Matrix is that of the matrix units, in 16 bits.
@@ -71,6 +75,12 @@ func (m *Machine) Chips() float64 {
 		chips *= length
 	}
 	return float64(chips)
+}
+
+// Chip is the name of one chip.
+func (m *Machine) Chip() string {
+	name, _, _ := strings.Cut(m.Name, ":")
+	return name
 }
 
 // Threads is the number of threads that a parallel region gets by default.

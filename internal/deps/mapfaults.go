@@ -69,7 +69,7 @@ func (s *speller) wrongMap(root *flow.Value, owner *flow.Construct, m flow.Mappi
 	}
 	for _, access := range uses {
 		writtenEarlier := slices.ContainsFunc(s.Accesses, func(store *flow.Access) bool {
-			return store.Store && inside(store) && store.Order < access.Order && s.relate(store.Address, root, nil).kind != apart
+			return store.Store && inside(store) && (store.Order < access.Order || store.Address != access.Address) && s.relate(store.Address, root, nil).kind != apart
 		})
 		switch {
 		case !access.Store && !writtenEarlier && access.Loop.Path()[0] == l && (m.Direction == "from" || m.Direction == "alloc"):

@@ -186,6 +186,7 @@ func (s *speller) mapOf(u *use) (Map, error) {
 		}
 		low, length = nil, length.Plus(low)
 	}
+	s.depth = 0
 	lowText, lengthText := s.polynomial(low), s.polynomial(length)
 	if lowText == nil || lengthText == nil {
 		return m, fmt.Errorf("the extent of %s cannot be written before line %d", name, s.loops[0].Line())

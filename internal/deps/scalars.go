@@ -196,10 +196,10 @@ func (a *Analysis) reductionOf(phi *flow.Value) string {
 // dependents finds the values of phi's loop that depend on it.
 func (a *Analysis) dependents(phi *flow.Value) map[*flow.Value]bool {
 	tainted := map[*flow.Value]bool{phi: true}
-	end := phi.Loop.Afters[0].ID
+
 	for changed := true; changed; {
 		changed = false
-		for id := phi.ID + 1; id < end; id++ {
+		for id := phi.ID + 1; id < phi.Loop.EndID; id++ {
 			v := a.Value(id)
 			if !tainted[v] && (v.Op != flow.Phi || v.Loop != phi.Loop) && slices.ContainsFunc(v.Args, func(arg *flow.Value) bool { return tainted[arg] }) {
 				tainted[v], changed = true, true

@@ -30,8 +30,11 @@ func multipliesWide(v *flow.Value) bool {
 	return false
 }
 
+// maxSpelled keeps a clause short enough to read.
+const maxSpelled = 48
+
 func (s *speller) polynomial(p poly.Poly) *ast.Node {
-	if s.depth++; !p.Valid() || s.depth > 200 {
+	if s.depth++; !p.Valid() || s.depth > maxSpelled {
 		return nil
 	}
 	// Positive terms go first, and larger products before smaller.
@@ -96,6 +99,9 @@ func (s *speller) operation(op flow.Op, x, y poly.Poly) *ast.Node {
 		return nil
 	case op == flow.Min || op == flow.Max:
 		test := s.condition(y.Minus(x).Scale(1 - 2*ast.Truth(op == flow.Max)))
+		if test == nil {
+			return nil
+		}
 		return &ast.Node{Kind: ast.Ternary, Type: ast.Common(left.Type, right.Type), Kids: []*ast.Node{test, left, right}}
 	}
 	return ast.NewBinary(operatorSymbols[op], left, right)

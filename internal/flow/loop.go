@@ -44,6 +44,7 @@ func (b *builder) loopStatement(n *ast.Node, constructs []*Construct) {
 	ended, breaks := b.iterate(l, max(bound-1, 0))
 	b.findInductions(l)
 	b.findLimits(l)
+	l.EndID = int32(b.Size())
 	b.leave(l, entry, ended, breaks)
 	l.Accesses, l.Calls = slices.Clip(b.Accesses[firstAccess:]), slices.Clip(b.Calls[firstCall:])
 }

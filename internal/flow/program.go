@@ -84,7 +84,9 @@ type Loop struct {
 	// Before holds the variables before the loop and its directives, if it is in the function's own text.
 	Before Scope
 
+	// The values made within the loop have IDs from Counter's up to EndID.
 	Counter *Value
+	EndID   int32
 	Phis    []*Value
 	Afters  []*Value // one for each Phi
 	Cond    *Value

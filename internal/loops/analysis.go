@@ -11,9 +11,9 @@ import (
 // Analysis is what can be said of a program before its sizes are known. It is safe for concurrent use.
 type Analysis struct {
 	*flow.Program
-	natures map[*flow.Value]nature
-	// steering holds the values on which trips, branches or addresses depend.
-	steering map[*flow.Value]bool
+	// natures and steering go by value ID. steering marks the values on which trips, branches or addresses depend.
+	natures  []nature
+	steering []bool
 	// Sizes lists the inputs and named constants on which trips depend; Used, the names on which addresses or directives do too.
 	Sizes []*flow.Value
 	Used  map[string]bool
@@ -40,7 +40,7 @@ const (
 
 // Analyse prepares a program for counting and costing.
 func Analyse(p *flow.Program) *Analysis {
-	a := &Analysis{Program: p, natures: map[*flow.Value]nature{}, steering: map[*flow.Value]bool{}, Used: map[string]bool{},
+	a := &Analysis{Program: p, natures: make([]nature, p.Size()), steering: make([]bool, p.Size()), Used: map[string]bool{},
 		blind: map[*flow.Loop]*flow.Value{}, indices: map[*flow.Value]*flow.Access{}}
 	a.findSteering()
 	a.findNatures()
@@ -84,10 +84,10 @@ func (a *Analysis) findSteering() {
 	var sizing, naming bool
 	var mark func(v *flow.Value)
 	mark = func(v *flow.Value) {
-		if v == nil || a.steering[v] {
+		if v == nil || a.steering[v.ID] {
 			return
 		}
-		a.steering[v] = true
+		a.steering[v.ID] = true
 		if IsLeaf(v) || v.Op == flow.Named {
 			if a.Used[v.Name] = a.Used[v.Name] || naming; sizing {
 				a.Sizes = append(a.Sizes, v)
@@ -140,20 +140,20 @@ func (a *Analysis) findNatures() {
 	for changed := true; changed; {
 		changed = false
 		for _, v := range a.Values() {
-			n := a.natures[v] | ownNature(v)
+			n := a.natures[v.ID] | ownNature(v)
 			if v.Op == flow.Load && !IsLeaf(v) && n&fromState == 0 && slices.ContainsFunc(stored, func(s *flow.Access) bool {
 				return a.Places(s.Address).Overlaps(a.Places(v.Args[0]))
 			}) {
 				n |= fromState
 			}
 			for _, source := range sources(v) {
-				n |= a.natures[source]
+				n |= a.natures[source.ID]
 			}
 			if v.Varies == 0 && v.Op != flow.After {
 				n &^= irregular | carried | hashed
 			}
-			if n != a.natures[v] {
-				a.natures[v], changed = n, true
+			if n != a.natures[v.ID] {
+				a.natures[v.ID], changed = n, true
 			}
 		}
 	}
@@ -209,12 +209,12 @@ func ownNature(v *flow.Value) nature {
 func (a *Analysis) findIndirection() {
 	algebra := flow.Algebra{ExpandFrom: 1}
 	loadsIn := func(v *flow.Value) (loads []*flow.Value, total int64) {
-		if a.natures[v]&fromSubscripts == 0 {
+		if a.natures[v.ID]&fromSubscripts == 0 {
 			return nil, 0
 		}
 		for _, term := range algebra.Of(v) {
 			for _, atom := range term.Mono[:term.Mono.Degree()] {
-				if load := a.Value(int32(atom)); load.Op == flow.Load && load.Type.Class == flow.Integer && a.natures[load]&fromData != 0 {
+				if load := a.Value(int32(atom)); load.Op == flow.Load && load.Type.Class == flow.Integer && a.natures[load.ID]&fromData != 0 {
 					loads, total = append(loads, load), total+term.Coef
 				}
 			}

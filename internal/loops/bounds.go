@@ -9,6 +9,7 @@ import (
 // InnermostIterations estimates how many iterations the innermost loops make in all.
 func (a *Analysis) InnermostIterations(b *Binding) float64 {
 	s, total := a.newSampler(b), 0.0
+	defer s.release()
 	for _, l := range a.Loops[1:] {
 		if len(l.Children) == 0 {
 			total += s.sampled(l).iterations * float64(max(l.Unrolled, 1))

@@ -10,14 +10,15 @@ import (
 
 // census lists the operations that survive an optimising compiler, each in the loop to which it can be hoisted.
 type census struct {
-	uses       map[*flow.Value]int
+	// uses, fused and jumps go by value ID.
+	uses       []int32
 	operations []operation
 	// fused holds the multiplications that an addition absorbs.
-	fused map[*flow.Value]bool
+	fused []bool
 	// accesses leaves out repeated loads and those that an earlier store supplies.
 	accesses []*flow.Access
 	// jumps holds the conditions that guard something which cannot be computed regardless.
-	jumps  map[*flow.Value]bool
+	jumps  []bool
 	arrays map[*flow.Value]int
 	roots  []*flow.Value
 }
@@ -38,18 +39,20 @@ func (c *census) arrayOf(root *flow.Value) int {
 }
 
 func (a *Analysis) takeCensus() *census {
-	c := &census{uses: map[*flow.Value]int{}, fused: map[*flow.Value]bool{}, jumps: map[*flow.Value]bool{}, arrays: map[*flow.Value]int{}}
+	c := &census{uses: make([]int32, a.Size()), fused: make([]bool, a.Size()), jumps: make([]bool, a.Size()), arrays: map[*flow.Value]int{}}
 	a.markUses(c)
 	for _, v := range a.Values() {
-		if c.uses[v] > 0 && (v.Op == flow.Add || v.Op == flow.Sub) && v.Type.Class == flow.Real {
-			if i := slices.IndexFunc(v.Args, func(arg *flow.Value) bool { return arg.Op == flow.Mul && c.uses[arg] == 1 && arg.Level() == v.Level() }); i >= 0 {
-				c.fused[v.Args[i]] = true
+		if c.uses[v.ID] > 0 && (v.Op == flow.Add || v.Op == flow.Sub) && v.Type.Class == flow.Real {
+			if i := slices.IndexFunc(v.Args, func(arg *flow.Value) bool {
+				return arg.Op == flow.Mul && c.uses[arg.ID] == 1 && arg.Level() == v.Level()
+			}); i >= 0 {
+				c.fused[v.Args[i].ID] = true
 			}
 		}
 	}
 	for _, v := range a.Values() {
 		op, counted := a.classify(v, c)
-		if !counted || c.uses[v] == 0 || c.fused[v] {
+		if !counted || c.uses[v.ID] == 0 || c.fused[v.ID] {
 			continue
 		}
 		o := operation{op: op, loop: v.Loop, when: v.When}
@@ -81,10 +84,10 @@ func (a *Analysis) takeCensus() *census {
 }
 
 func (c *census) markJump(guard *flow.Value) {
-	if guard == nil || c.jumps[guard] {
+	if guard == nil || c.jumps[guard.ID] {
 		return
 	}
-	if c.jumps[guard] = true; guard.Op == flow.Both || guard.Op == flow.Either || guard.Op == flow.Not {
+	if c.jumps[guard.ID] = true; guard.Op == flow.Both || guard.Op == flow.Either || guard.Op == flow.Not {
 		for _, arg := range guard.Args {
 			c.markJump(arg)
 		}
@@ -94,7 +97,7 @@ func (c *census) markJump(guard *flow.Value) {
 func (a *Analysis) markUses(c *census) {
 	var use func(v *flow.Value)
 	use = func(v *flow.Value) {
-		if c.uses[v]++; c.uses[v] == 1 {
+		if c.uses[v.ID]++; c.uses[v.ID] == 1 {
 			for _, arg := range v.Args {
 				use(arg)
 			}
@@ -137,7 +140,7 @@ func (a *Analysis) listAccesses(c *census) {
 	for i, access := range a.Accesses {
 		root := access.Address.Root()
 		if v := access.Value; !access.Store && v.Op != flow.Input {
-			if v.Op != flow.Load || v.Args[0] != access.Address || loaded[v] || c.uses[v] == 0 {
+			if v.Op != flow.Load || v.Args[0] != access.Address || loaded[v] || c.uses[v.ID] == 0 {
 				continue
 			}
 			loaded[v] = true
@@ -217,10 +220,10 @@ func (a *Analysis) classify(v *flow.Value, c *census) (cost.Op, bool) {
 		if onReals || v.Type.Class == flow.Real {
 			return cost.Convert, true
 		}
-		return cost.Index, a.natures[v]&irregular != 0
+		return cost.Index, a.natures[v.ID]&irregular != 0
 	case onReals:
 		return realOp(v, c), true
-	case a.natures[v]&irregular == 0:
+	case a.natures[v.ID]&irregular == 0:
 		return cost.Index, true
 	case v.Op == flow.Div || v.Op == flow.Rem:
 		if divisor, constant := v.Args[1].Constant(); !constant {
@@ -237,7 +240,7 @@ func (a *Analysis) classify(v *flow.Value, c *census) (cost.Op, bool) {
 func realOp(v *flow.Value, c *census) cost.Op {
 	switch v.Op {
 	case flow.Add, flow.Sub:
-		if c.fused[v.Args[0]] || c.fused[v.Args[1]] {
+		if c.fused[v.Args[0].ID] || c.fused[v.Args[1].ID] {
 			return cost.MultiplyAdd
 		}
 		return cost.Add

@@ -72,7 +72,7 @@ func (p *profiler) findChains(l *flow.Loop) {
 		out.Obstacles |= p.obstacleOf(c)
 		if growth.Total() > out.Chain.Total() {
 			out.Chain = growth
-			out.ChainContinues = !c.inMemory && p.natures[c.from.Args[0]]&carried != 0 && c.from.Args[0].Op == flow.Phi
+			out.ChainContinues = !c.inMemory && p.natures[c.from.Args[0].ID]&carried != 0 && c.from.Args[0].Op == flow.Phi
 		}
 	}
 }
@@ -80,7 +80,7 @@ func (p *profiler) findChains(l *flow.Loop) {
 func (p *profiler) carriers(l *flow.Loop) []carrier {
 	var list []carrier
 	for _, phi := range l.Phis {
-		if phi.Step == nil && p.census.uses[phi] > 0 {
+		if phi.Step == nil && p.census.uses[phi.ID] > 0 {
 			list = append(list, carrier{from: phi, to: phi.Args[1]})
 		}
 	}
@@ -121,7 +121,7 @@ func (p *profiler) timeOf(v *flow.Value, l *flow.Loop, arrival map[*flow.Value]c
 	if v.Op == flow.Phi {
 		args = args[:1] // an inner loop's own chain is billed to that loop
 	}
-	if v.Op == flow.Select && p.census.jumps[v.Args[0]] {
+	if v.Op == flow.Select && p.census.jumps[v.Args[0].ID] {
 		args = args[1:] // the branch is predicted
 	}
 	var latest cost.Latency
@@ -134,7 +134,7 @@ func (p *profiler) timeOf(v *flow.Value, l *flow.Loop, arrival map[*flow.Value]c
 	switch cycles := nominalLatency[op]; {
 	case v.Op == flow.Load:
 		latest.Memory += loadLatency
-	case !counted || p.census.fused[v] || len(args) < len(v.Args):
+	case !counted || p.census.fused[v.ID] || len(args) < len(v.Args):
 	case op == cost.Add || op == cost.Compare:
 		latest.Add += cycles
 	case op >= cost.Divide:
@@ -161,11 +161,11 @@ func (p *profiler) obstacleOf(c carrier) cost.Obstacles {
 }
 
 // reduces reports whether next comes from phi through associative operations whose results nothing else uses.
-func reduces(next, phi *flow.Value, uses map[*flow.Value]int) bool {
+func reduces(next, phi *flow.Value, uses []int32) bool {
 	switch {
 	case next == phi:
 		return true
-	case next.Varies < phi.Loop.Bit() || uses[next] > 2:
+	case next.Varies < phi.Loop.Bit() || uses[next.ID] > 2:
 		return false
 	case next.Op == flow.Select:
 		return reduces(next.Args[1], phi, uses) && reduces(next.Args[2], phi, uses) && !dependsOn(next.Args[0], phi)

@@ -190,7 +190,7 @@ func (t *tally) bind(v *flow.Value, value []piece) {
 
 func (t *tally) enter(depth int, r region) {
 	l := t.path[depth]
-	if l.Stated == nil && (t.selfContained(l) || depth < t.stepped && t.natures[l.Cond]&fromData == 0) {
+	if l.Stated == nil && (t.selfContained(l) || depth < t.stepped && t.natures[l.Cond.ID]&fromData == 0) {
 		if t.step(l, r, func(r region) { t.descend(depth+1, r) }) {
 			return
 		}
@@ -230,11 +230,11 @@ func (t *tally) needsCounter(depth int) bool {
 // selfContained reports whether a loop must be stepped through, and can be: it
 // doubles or halves an index, or carries a variable on which inner bounds depend.
 func (t *tally) selfContained(l *flow.Loop) bool {
-	if t.natures[l.Cond]&fromData != 0 || l.Cond.Is(1) {
+	if t.natures[l.Cond.ID]&fromData != 0 || l.Cond.Is(1) {
 		return false
 	}
-	return l.Open && t.natures[l.Cond]&carried != 0 || slices.ContainsFunc(t.path[l.Depth:], func(inner *flow.Loop) bool {
-		return inner.Trips != nil && t.natures[inner.Trips]&(carried|fromData) == carried && slices.ContainsFunc(l.Phis, func(phi *flow.Value) bool {
+	return l.Open && t.natures[l.Cond.ID]&carried != 0 || slices.ContainsFunc(t.path[l.Depth:], func(inner *flow.Loop) bool {
+		return inner.Trips != nil && t.natures[inner.Trips.ID]&(carried|fromData) == carried && slices.ContainsFunc(l.Phis, func(phi *flow.Value) bool {
 			return phi.Step == nil && dependsOn(inner.Trips, phi)
 		})
 	})
@@ -258,7 +258,7 @@ func dependsOn(v, on *flow.Value) bool {
 func (t *tally) step(l *flow.Loop, r region, visit func(region)) bool {
 	var phis []*flow.Value
 	for _, phi := range l.Phis {
-		if phi.Step == nil && t.natures[phi]&fromData == 0 && t.steering[phi] {
+		if phi.Step == nil && t.natures[phi.ID]&fromData == 0 && t.steering[phi.ID] {
 			phis = append(phis, phi)
 			t.bind(phi, t.evaluate(phi.Args[0]))
 		}
@@ -321,7 +321,7 @@ func (t *tally) tripsOf(l *flow.Loop) []piece {
 		t.note(l, "%s trips (comment)", sizes.Number(stated))
 		return estimate(guess{trips: max(stated, 0)})
 	}
-	if l.Open && t.natures[l.Cond]&(fromData|carried) == 0 && !l.Cond.Is(1) {
+	if l.Open && t.natures[l.Cond.ID]&(fromData|carried) == 0 && !l.Cond.Is(1) {
 		if trips, found := t.search(l); found {
 			t.inexact = t.inexact || len(l.Exits) > 0
 			return []piece{{known: true, bits: trips}}
@@ -337,7 +337,7 @@ func (t *tally) tripsOf(l *flow.Loop) []piece {
 			return pieces
 		}
 	}
-	if t.nonlinear && t.natures[l.Cond]&fromData == 0 {
+	if t.nonlinear && t.natures[l.Cond.ID]&fromData == 0 {
 		t.failed = true
 		return nil
 	}
@@ -362,7 +362,7 @@ func (t *tally) search(l *flow.Loop) (int64, bool) {
 		return known && x != 0
 	}
 	monotonic := !slices.ContainsFunc(flow.Conjuncts(l.Cond), func(test *flow.Value) bool {
-		return test.Op != flow.Less && test.Op != flow.LessEq || (t.natures[test.Args[0]]|t.natures[test.Args[1]]) != 0
+		return test.Op != flow.Less && test.Op != flow.LessEq || (t.natures[test.Args[0].ID]|t.natures[test.Args[1].ID]) != 0
 	})
 	low, high := int64(-1), int64(0)
 	for holds(high) {

@@ -52,7 +52,7 @@ func (s *sampler) sampleTrips(l *flow.Loop, out *sampledLoop) {
 		out.basis, out.guessed = g.basis, !g.informed
 	}
 	if l.Stated != nil || l.Trips != nil && !l.Open && len(l.Exits) == 0 {
-		if l.Stated == nil && out.basis == "" && s.natures[l.Trips]&fromData != 0 {
+		if l.Stated == nil && out.basis == "" && s.natures[l.Trips.ID]&fromData != 0 {
 			out.basis = "sampled"
 		}
 		return
@@ -61,7 +61,7 @@ func (s *sampler) sampleTrips(l *flow.Loop, out *sampledLoop) {
 	out.trips = r.trips
 	var origin nature
 	for _, v := range controls(l) {
-		if origin |= s.natures[v]; s.restsOnDefault(v, map[*flow.Value]bool{}) {
+		if origin |= s.natures[v.ID]; s.restsOnDefault(v, map[*flow.Value]bool{}) {
 			origin |= fromData | fromState
 		}
 	}
@@ -108,7 +108,7 @@ func (s *sampler) oddsOf(guard *flow.Value) *weights {
 	}
 	out := &weights{}
 	s.odds[guard] = out
-	switch origin := s.natures[guard]; {
+	switch origin := s.natures[guard.ID]; {
 	case guard.Op == flow.Both:
 		*out = *s.oddsOf(guard.Args[0])
 		for i, odds := range s.oddsOf(guard.Args[1]) {

@@ -77,7 +77,7 @@ func (p *profiler) loadAlong(l *flow.Loop) (load [8]float64) {
 		loop, s := &p.Work.Loops[inner.Index], p.sampled(inner)
 		size := 2 + loop.Mix.Between(0, cost.Index) + 10*loop.Mix.Between(cost.Divide, cost.Call)
 		systematic := !slices.ContainsFunc(inner.Path()[l.Depth:], func(m *flow.Loop) bool {
-			return p.Work.Loops[m.Index].Estimated || p.natures[m.Guard]&(fromData|hashed) != 0
+			return p.Work.Loops[m.Index].Estimated || p.natures[m.Guard.ID]&(fromData|hashed) != 0
 		})
 		for i, w := range s.weight {
 			if !systematic || inner == l {

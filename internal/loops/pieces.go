@@ -123,7 +123,7 @@ func (t *tally) compute(v *flow.Value) []piece {
 		if t.bound[v] != nil {
 			return t.bound[v]
 		}
-		t.nonlinear = t.nonlinear || t.natures[v]&fromData == 0
+		t.nonlinear = t.nonlinear || t.natures[v.ID]&fromData == 0
 		return unknownPieces
 	case v.Op == flow.After && v.Closed != nil:
 		return t.evaluate(v.Closed)
@@ -142,7 +142,7 @@ func (t *tally) compute(v *flow.Value) []piece {
 // outcome runs a short loop that depends on no data, for what it leaves behind.
 func (t *tally) outcome(v *flow.Value) []piece {
 	l := v.Loop
-	if t.natures[v]&fromData != 0 || len(l.Exits) > 0 || l.Cond.Is(1) || l.TestsLast() || len(v.Args) > 1 {
+	if t.natures[v.ID]&fromData != 0 || len(l.Exits) > 0 || l.Cond.Is(1) || l.TestsLast() || len(v.Args) > 1 {
 		return unknownPieces
 	}
 	inner := t.newTally()
@@ -231,7 +231,7 @@ func (t *tally) operate(v *flow.Value, args [3]piece, count int) []piece {
 		return []piece{linearPiece(a.Minus(b))}
 	case v.Op == flow.Neg:
 		return []piece{linearPiece(a.Scale(-1))}
-	case v.Op == flow.Mul && (x.known || y.known) && t.natures[v]&hashed == 0:
+	case v.Op == flow.Mul && (x.known || y.known) && t.natures[v.ID]&hashed == 0:
 		return []piece{linearPiece(a.Times(b))}
 	case v.Op == flow.Offset && (y.known || z.known):
 		return []piece{linearPiece(a.Plus(b.Times(z.form())))}

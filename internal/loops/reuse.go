@@ -9,7 +9,11 @@ import (
 	"github.com/loopcast/loopcast/internal/flow"
 )
 
-const pageBytes = 4096
+const (
+	pageBytes = 4096
+	// anywhere is the stride of an access that may land in any line.
+	anywhere = 1e30
+)
 
 // sweep is a stream, or those of its offsets that lie close together.
 type sweep struct {
@@ -80,7 +84,7 @@ func (p *profiler) covered(s *sweep, depth int, unit float64) float64 {
 	for _, l := range s.path[max(depth-1, 0):] {
 		stride := s.Strides[l.Depth]
 		if s.Scattered&l.Bit() != 0 {
-			stride = math.Inf(1)
+			stride = anywhere
 		}
 		dimensions = append(dimensions, dimension{stride, max(p.Work.Loops[l.Index].Trips(), 1)})
 	}
@@ -90,7 +94,7 @@ func (p *profiler) covered(s *sweep, depth int, unit float64) float64 {
 		switch {
 		case pieces == 1 && d.stride <= max(run, unit):
 			run += d.stride * (d.trips - 1)
-		case d.stride <= reach*0.75:
+		case d.stride <= reach*0.75 && d.stride < anywhere:
 			// The steps overlap what a shorter stride has covered, as a window's do.
 			pieces *= 1 + d.stride*(d.trips-1)/reach
 		default:

@@ -27,7 +27,7 @@ func (w *weights) mean() float64 {
 }
 
 // positions[d] spreads the samples evenly along the loop at depth d, in an order of its own.
-var positions = sync.OnceValue(func() (table [8]weights) {
+var positions = func() (table [8]weights) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for d := range table {
 		for lane, rank := range random.Perm(width) {
@@ -36,9 +36,9 @@ var positions = sync.OnceValue(func() (table [8]weights) {
 		}
 	}
 	return table
-})
+}()
 
-func position(depth, lane int) float64 { return positions()[depth%8][lane] }
+func position(depth, lane int) float64 { return positions[depth%8][lane] }
 
 // sampler evaluates a program at a few iterations. It makes up the arrays'
 // contents: reals from 0.5 to 1.5, subscripts anywhere in their arrays, and
@@ -57,7 +57,20 @@ type sampler struct {
 	assumed map[*flow.Value]bool
 	// effort counts evaluations, so that simulations can be cut short.
 	effort int
-	spare  []lanes
+	// slabs holds the lanes, of which used are taken from the last.
+	slabs []*slab
+	used  int
+}
+
+type slab [64]lanes
+
+var slabs = sync.Pool{New: func() any { return new(slab) }}
+
+// release ends the sampler, and gives its memory to the next.
+func (s *sampler) release() {
+	for _, done := range s.slabs {
+		slabs.Put(done)
+	}
 }
 
 // frame evaluates values with one loop at other iterations than its parent has.
@@ -65,8 +78,10 @@ type frame struct {
 	*sampler
 	parent *frame
 	loop   *flow.Loop
-	memo   map[*flow.Value]*lanes
-	runs   map[*flow.Loop]*run
+	// memo goes by value ID, less first.
+	memo  []*lanes
+	first int32
+	runs  map[*flow.Loop]*run
 	// nesting counts the simulations that the frame is within.
 	nesting int
 }
@@ -74,21 +89,23 @@ type frame struct {
 func (a *Analysis) newSampler(b *Binding) *sampler {
 	s := &sampler{Analysis: a, binding: b, shifts: map[*flow.Loop]*frame{}, loops: map[*flow.Loop]*sampledLoop{},
 		odds: map[*flow.Value]*weights{}, rowLengths: map[*flow.Value]guess{}, ranges: map[*flow.Value]int64{}, assumed: map[*flow.Value]bool{}}
-	s.root = &frame{sampler: s, memo: make(map[*flow.Value]*lanes, len(a.steering))}
+	s.root = &frame{sampler: s, memo: make([]*lanes, a.Size())}
 	return s
 }
 
 func (f *frame) child(l *flow.Loop) *frame {
-	return &frame{sampler: f.sampler, parent: f, loop: l, memo: map[*flow.Value]*lanes{}, nesting: f.nesting}
+	return &frame{sampler: f.sampler, parent: f, loop: l, memo: make([]*lanes, l.EndID-l.Counter.ID), first: l.Counter.ID, nesting: f.nesting}
 }
 
+func (f *frame) set(v *flow.Value, value *lanes) { f.memo[v.ID-f.first] = value }
+
+// newLanes returns lanes with any contents.
 func (s *sampler) newLanes() *lanes {
-	if len(s.spare) == 0 {
-		s.spare = make([]lanes, 16)
+	if len(s.slabs) == 0 || s.used == len(slab{}) {
+		s.slabs, s.used = append(s.slabs, slabs.Get().(*slab)), 0
 	}
-	out := &s.spare[0]
-	s.spare = s.spare[1:]
-	return out
+	s.used++
+	return &s.slabs[len(s.slabs)-1][s.used-1]
 }
 
 func (s *sampler) uniform(x int64) *lanes {
@@ -106,10 +123,10 @@ func (s *sampler) shifted(l *flow.Loop) *frame {
 		for i, k := range s.root.evaluate(l.Counter) {
 			counter[i] = k + 1
 		}
-		f.memo[l.Counter] = counter
+		f.set(l.Counter, counter)
 		for _, phi := range l.Phis {
-			if phi.Step == nil && s.steering[phi] {
-				f.memo[phi] = s.root.evaluate(phi.Args[1])
+			if phi.Step == nil && s.steering[phi.ID] {
+				f.set(phi, s.root.evaluate(phi.Args[1]))
 			}
 		}
 		s.shifts[l] = f
@@ -131,14 +148,14 @@ func (s *sampler) number(v *flow.Value) float64 {
 }
 
 func (f *frame) evaluate(v *flow.Value) *lanes {
-	for f.parent != nil && v.Varies&f.loop.Bit() == 0 && v.Level() < f.loop.Depth {
+	for f.parent != nil && (!v.VariesIn(f.loop) || v.ID < f.first || v.ID >= f.loop.EndID) {
 		f = f.parent
 	}
-	out := f.memo[v]
+	out := f.memo[v.ID-f.first]
 	if out == nil {
 		f.effort++
 		out = f.compute(v)
-		f.memo[v] = out
+		f.set(v, out)
 	}
 	return out
 }
@@ -219,7 +236,7 @@ func (f *frame) operate(v *flow.Value) *lanes {
 	x, y, z := args[0], args[1], args[2]
 	if v.Op == flow.Offset {
 		return f.offset(x, y, z)
-	} else if v.Varies == 0 && f.natures[v] == 0 {
+	} else if v.Varies == 0 && f.natures[v.ID] == 0 {
 		return f.uniform(apply(v, x[0], y[0], z[0]))
 	}
 	out := f.newLanes()
@@ -231,6 +248,19 @@ func (f *frame) operate(v *flow.Value) *lanes {
 	case signed && v.Op == flow.Mul:
 		for i := range out {
 			out[i] = x[i] * y[i]
+		}
+	case v.Op == flow.Select:
+		for i := range out {
+			out[i] = z[i] ^ (y[i]^z[i])&-x[i]
+		}
+	case v.Op >= flow.Add && v.Op <= flow.Equal && v.Op != flow.Neg && v.Args[0].Type.Class == flow.Real:
+		for i := range out {
+			out[i] = flow.FoldReal(v.Op, x[i], y[i])
+		}
+	case v.Op >= flow.Add && v.Op != flow.Neg && v.Op != flow.Not:
+		operand := v.Args[0].Type
+		for i := range out {
+			out[i], _ = flow.FoldInt(v.Op, operand, x[i], y[i])
 		}
 	default:
 		for i := range out {
@@ -309,7 +339,7 @@ func (s *sampler) rangeOf(array *flow.Value) int64 {
 // indexed array if its size is declared, else up to a size that describes the data, else the largest size.
 func (s *sampler) subscriptRange(array *flow.Value, use *flow.Access) float64 {
 	for address := use.Address; address.Op == flow.Offset || address.Op == flow.Member; address = address.Args[0] {
-		if address.Op != flow.Offset || s.natures[address.Args[1]]&fromSubscripts == 0 {
+		if address.Op != flow.Offset || s.natures[address.Args[1].ID]&fromSubscripts == 0 {
 			continue
 		}
 		if address.Dim != nil {

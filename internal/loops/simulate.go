@@ -101,7 +101,7 @@ func (f *frame) run(l *flow.Loop) *run {
 	r := &run{}
 	var start []*lanes
 	for _, phi := range l.Phis {
-		if phi.Step == nil && f.steering[phi] {
+		if phi.Step == nil && f.steering[phi.ID] {
 			r.phis, start = append(r.phis, phi), append(start, f.evaluate(phi.Args[0]))
 		}
 	}
@@ -110,16 +110,18 @@ func (f *frame) run(l *flow.Loop) *run {
 	searching := (l.Open || len(l.Exits) > 0) && l.Stated == nil
 	steps := warmUpSteps
 	switch {
-	case f.nesting > 0 && f.natures[l.Cond]&fromData != 0, f.nesting > 1:
+	case f.nesting > 0 && f.natures[l.Cond.ID]&fromData != 0, f.nesting > 1:
 		steps = nestedSteps
-	case searching, !slices.ContainsFunc(r.phis, func(phi *flow.Value) bool { return f.natures[phi]&(fromData|hashed) != 0 }):
+	case searching, !slices.ContainsFunc(r.phis, func(phi *flow.Value) bool { return f.natures[phi.ID]&(fromData|hashed) != 0 }):
 		steps = searchSteps
 	}
 	for i := range r.ended {
 		r.ended[i] = -1
 	}
+	step := f.child(l)
+	step.nesting++
 	for k := 0; k < steps && (k < 2 || f.effort < effortBudget) && (searching || len(r.phis) > 0); k++ {
-		if !f.iterate(l, r, k, bound, searching) {
+		if !step.iterate(r, k, bound, searching) {
 			break
 		}
 	}
@@ -131,13 +133,14 @@ func (f *frame) run(l *flow.Loop) *run {
 	return r
 }
 
-// iterate simulates iteration k, and reports whether any lane goes on.
-func (f *frame) iterate(l *flow.Loop, r *run, k int, bound *weights, searching bool) bool {
-	step := f.child(l)
-	step.nesting++
-	step.memo[l.Counter] = f.uniform(int64(k))
+// iterate simulates iteration k of the frame's loop, and reports whether any lane goes on.
+func (f *frame) iterate(r *run, k int, bound *weights, searching bool) bool {
+	l := f.loop
+	clear(f.memo)
+	clear(f.runs)
+	f.set(l.Counter, f.uniform(int64(k)))
 	for p, phi := range r.phis {
-		step.memo[phi] = r.history[k][p]
+		f.set(phi, r.history[k][p])
 	}
 	end := func(lane, trips int) {
 		if r.ended[lane] < 0 {
@@ -150,7 +153,7 @@ func (f *frame) iterate(l *flow.Loop, r *run, k int, bound *weights, searching b
 		}
 	}
 	if searching && l.Open {
-		for i, holds := range step.evaluate(l.Cond) {
+		for i, holds := range f.evaluate(l.Cond) {
 			if holds == 0 && l.TestsLast() {
 				end(i, k+1)
 			} else if holds == 0 {
@@ -159,7 +162,7 @@ func (f *frame) iterate(l *flow.Loop, r *run, k int, bound *weights, searching b
 		}
 	}
 	for _, exit := range l.Exits {
-		for i, taken := range step.evaluate(exit.Guard) {
+		for i, taken := range f.evaluate(exit.Guard) {
 			if taken != 0 && r.ended[i] < 0 && searching {
 				r.left[i] = 1
 				end(i, k+1)
@@ -168,7 +171,7 @@ func (f *frame) iterate(l *flow.Loop, r *run, k int, bound *weights, searching b
 	}
 	next := make([]*lanes, len(r.phis))
 	for p, phi := range r.phis {
-		next[p] = step.evaluate(phi.Args[1])
+		next[p] = f.evaluate(phi.Args[1])
 	}
 	r.history = append(r.history, next)
 	return slices.Contains(r.ended[:], -1)
@@ -225,7 +228,7 @@ func (f *frame) bound(l *flow.Loop) *weights {
 			out[i] = guessed.trips
 		}
 		for _, limit := range l.Limits {
-			if f.natures[limit.Gap]&fromData == 0 {
+			if f.natures[limit.Gap.ID]&fromData == 0 {
 				for i, gap := range f.evaluate(limit.Gap) {
 					out[i] = min(out[i], max(float64(gap)/max(f.number(limit.Step), 1), 0))
 				}

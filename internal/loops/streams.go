@@ -70,7 +70,7 @@ func parallel(a, b *lanes) bool {
 }
 
 func (p *profiler) newStream(t trace, array int) cost.Stream {
-	origin := p.natures[t.Address]
+	origin := p.natures[t.Address.ID]
 	s := cost.Stream{
 		Array: array, Bytes: min(max(p.number(t.Bytes), 1), copyChunk), Strides: make([]float64, t.Loop.Depth+1),
 		Real: t.Value.Type.Class == flow.Real,
@@ -106,7 +106,7 @@ func (p *profiler) newStream(t trace, array int) cost.Stream {
 
 // followsRows reports whether an address moves by whole rows of a sparse matrix, whose made-up lengths differ by one.
 func (p *profiler) followsRows(address *flow.Value, low, high float64) bool {
-	return len(p.rowLengths) > 0 && p.natures[address]&fromSubscripts != 0 && high <= 1.6*low
+	return len(p.rowLengths) > 0 && p.natures[address.ID]&fromSubscripts != 0 && high <= 1.6*low
 }
 
 // extentOf is the size of the memory that a stream's sampled addresses lie in.

@@ -32,6 +32,7 @@ type profiler struct {
 // Profile measures the program's work from sampled iterations.
 func (a *Analysis) Profile(b *Binding) *Profile {
 	p := &profiler{sampler: a.newSampler(b), Work: &cost.Work{Loops: make([]cost.Loop, len(a.Loops))}, census: a.census()}
+	defer p.release()
 	profile := &Profile{Work: p.Work, Frequencies: make([]float64, len(a.Visits))}
 	for _, l := range a.Loops {
 		if note := p.countLoop(l); note != "" && !slices.Contains(profile.Assumptions, note) {
@@ -78,7 +79,7 @@ func (p *profiler) rescue(l *flow.Loop, s *sampledLoop) {
 			met++
 		}
 	}
-	if met >= 4 || l.Depth == 1 || p.natures[l.Guard]&fromData != 0 || l.Guard.Varies == 0 && (l.Trips == nil || l.Trips.Varies == 0) {
+	if met >= 4 || l.Depth == 1 || p.natures[l.Guard.ID]&fromData != 0 || l.Guard.Varies == 0 && (l.Trips == nil || l.Trips.Varies == 0) {
 		return
 	}
 	counter := p.NewCounter(p.binding)
@@ -95,7 +96,7 @@ func (p *profiler) countOperations() {
 	for _, o := range p.census.operations {
 		share := p.share(o.loop, o.when)
 		p.Work.Loops[o.loop.Index].Mix[o.op][o.width] += share
-		if o.when != nil && p.natures[o.when]&(fromData|hashed) != 0 {
+		if o.when != nil && p.natures[o.when.ID]&(fromData|hashed) != 0 {
 			spread[o.loop.Index] += nominalLatency[o.op] * (1 - math.Pow(1-share, 16) - share)
 		}
 	}
@@ -121,12 +122,12 @@ func (p *profiler) countBranches(l *flow.Loop) {
 		}
 		if seen[test] = true; branch.Node.Kind == ast.Switch {
 			out.Obstacles |= cost.Switch
-		} else if !p.census.jumps[test] {
+		} else if !p.census.jumps[test.ID] {
 			continue
 		}
 		reached, odds := p.share(l, branch.Guard), p.share(l, test)
 		out.Branches += reached
-		if origin := p.natures[test]; origin&(fromData|hashed) != 0 && test.Op != flow.Both && test.Op != flow.Either {
+		if origin := p.natures[test.ID]; origin&(fromData|hashed) != 0 && test.Op != flow.Both && test.Op != flow.Either {
 			out.Surprises += reached * min(odds, 1-odds)
 		}
 	}

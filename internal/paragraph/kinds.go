@@ -1,7 +1,12 @@
 package paragraph
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/flow"
 	"github.com/loopcast/loopcast/internal/libc"
 )
 
@@ -43,4 +48,30 @@ func typeOf(t *ast.Type) string {
 		return ""
 	}
 	return t.String() + suffix
+}
+
+// Vocabulary lists the kinds, types and strides that a network has vectors for. Any other counts as none.
+func Vocabulary() []string {
+	var words []string
+	add := func(prefix, list, suffix string) {
+		for word := range strings.SplitSeq(list, ",") {
+			words = append(words, prefix+word+suffix)
+		}
+	}
+	words = slices.Compact(slices.Sorted(maps.Values(kindNames)))
+	add("unary:", "-,+,!,~", "")
+	add("binary:", "+,-,*,/,%,<<,>>,&,|,^,&&,||,<,<=,>,>=,==,!=", "")
+	add("assign:", ",+,-,*,/,%,<<,>>,&,|,^", "=")
+	add("step:", "+,-", "")
+	words = append(words, "call")
+	add("call:", "fabs,fmin,fmax,floor,ceil,round,fma,sqrt,cbrt,hypot,exp,exp2,expm1,log,log2,log10,log1p,pow,sin,cos,tan,acos,atan,atan2,tanh,erf,erfc,fmod,abs", "")
+	add("omp:", "parallel,for,simd,target,teams,distribute,data,atomic", "")
+	add("clause:", "map:to,map:from,map:tofrom,map:alloc,schedule:static,schedule:dynamic,schedule:guided,reduction,collapse,num_teams", "")
+	const types = "char,unsigned char,short,unsigned short,int,unsigned int,long,unsigned long,float,double,struct"
+	add("", types, "")
+	add("", types, "[]")
+	for stride := flow.FixedStride; stride <= flow.IndirectStride; stride++ {
+		words = append(words, stride.String())
+	}
+	return words
 }

@@ -38,7 +38,7 @@ type Function struct {
 	Deps    func() *deps.Analysis
 	// constants holds the names of the constants that --set could override.
 	constants func() map[string]bool
-	counted   sync.Map // of the overridden names, joined, to *loops.Analysis
+	programs  sync.Map // of a Key to *overriddenProgram
 }
 
 // New prepares to analyse a file.
@@ -147,19 +147,33 @@ func Key(overridden map[string]bool) string {
 	return strings.Join(slices.Sorted(maps.Keys(overridden)), " ")
 }
 
-// Counted is the function prepared for counting, with some constants overridden.
-// Its loops have the same indices as Program's.
-func (f *Function) Counted(overridden map[string]bool) *loops.Analysis {
+type overriddenProgram struct {
+	program func() *flow.Program
+	counted func() *loops.Analysis
+}
+
+func (f *Function) with(overridden map[string]bool) *overriddenProgram {
 	key := Key(overridden)
-	if known, found := f.counted.Load(key); found {
-		return known.(*loops.Analysis)
+	known, found := f.programs.Load(key)
+	if !found {
+		p := &overriddenProgram{program: f.Program}
+		if key != "" {
+			p.program = sync.OnceValue(func() *flow.Program { return f.Build(flow.Options{Overridden: overridden}) })
+		}
+		p.counted = sync.OnceValue(func() *loops.Analysis { return loops.Analyse(p.program()) })
+		known, _ = f.programs.LoadOrStore(key, p)
 	}
-	program := f.Program()
-	if key != "" {
-		program = f.Build(flow.Options{Overridden: overridden})
-	}
-	known, _ := f.counted.LoadOrStore(key, loops.Analyse(program))
-	return known.(*loops.Analysis)
+	return known.(*overriddenProgram)
+}
+
+// ProgramWith is the function with some constants overridden. Its loops have the same indices as Program's.
+func (f *Function) ProgramWith(overridden map[string]bool) *flow.Program {
+	return f.with(overridden).program()
+}
+
+// Counted is ProgramWith, prepared for counting.
+func (f *Function) Counted(overridden map[string]bool) *loops.Analysis {
+	return f.with(overridden).counted()
 }
 
 // Build makes a program of the function with other options than Program's.

@@ -153,7 +153,7 @@ func (k *kernel) memory() {
 	k.add(missWait, k.serial*first*k.Latency/2)
 	k.add(overlappedMissWait, k.serial*rest*k.Latency/8)
 	k.add(memoryWait, k.serial*(first+rest/4)*inMemory*k.Latency/2)
-	k.add(memoryTraffic, l.Beyond(k.L3*0.7)/k.Bandwidth)
+	k.add(memoryTraffic, l.Beyond(k.L3*0.7)/k.Bandwidth/k.Efficiency)
 }
 
 // coalescing is the number of sectors and of lines that one request of a warp touches.

@@ -1,0 +1,12 @@
+version: 1
+name: h200
+extends: h100-sxm
+description: NVIDIA H200 SXM
+host: xeon-8480
+source: >-
+  As the H100, whose calibration it inherits, with the memory that stas00/ml-engineering
+  (compute/accelerator and network) gives.
+memory: 141 GB
+bandwidth: 4800 GB/s
+idle_power: 75 W
+unverified: [idle_power]

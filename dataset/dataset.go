@@ -1,0 +1,155 @@
+// Package dataset reads, checks, splits, writes and generates dataset
+// directories: C files, measurements.csv, and optionally devices/*.yaml.
+package dataset
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/loopcast/loopcast/accelerators"
+	"github.com/loopcast/loopcast/internal/files"
+)
+
+// Row is one timing, or one label from an analytic model.
+type Row struct {
+	// File is relative to the dataset's directory.
+	File     string
+	Function string
+	// Set holds the sizes. Rows with the same sizes share one map, which must not be changed.
+	Set     map[string]float64
+	Flags   []string
+	Device  string
+	Threads int
+	Seconds float64
+	// Fastest and Slowest are the extremes of the repeats, or 0.
+	Fastest, Slowest float64
+	Repeats          int
+	// Group names the rows that compute the same thing, and can be ranked against each other.
+	Group           string
+	Resident        bool
+	Variant, Family string
+	// Run names the sitting in which the row was timed; Machine and Compiler describe it.
+	Run, Machine, Compiler string
+	// Analytic is set if Seconds is a model's label, and not a measurement.
+	Analytic bool
+	// Line is the row's line in the table that it was read from.
+	Line int
+}
+
+// Problem is something wrong at a place in a dataset.
+type Problem struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+func (p Problem) Error() string { return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message) }
+
+// Dataset is a directory that has been read.
+type Dataset struct {
+	Dir string
+	// Table is the path of measurements.csv or measurements.csv.gz.
+	Table string
+	Rows  []Row
+	// Problems lists the rows that could not be read, and are not in Rows.
+	Problems []Problem
+}
+
+const (
+	tableName     = "measurements.csv"
+	manifestName  = "dataset.yaml"
+	formatVersion = 1
+	maxTableBytes = 1 << 30
+)
+
+// Read reads a dataset directory. A bad row is a Problem, not an error.
+func Read(dir string) (*Dataset, error) {
+	if info, err := os.Stat(dir); err != nil {
+		return nil, files.Describe(dir, err)
+	} else if !info.IsDir() {
+		return nil, fmt.Errorf("%s: is not a directory: name the one that holds %s", dir, tableName)
+	}
+	if err := checkVersion(filepath.Join(dir, manifestName)); err != nil {
+		return nil, err
+	}
+	d := &Dataset{Dir: dir, Table: filepath.Join(dir, tableName)}
+	raw, err := files.Read(d.Table, maxTableBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		if raw, err = files.Read(d.Table+".gz", maxTableBytes); errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s: has no %s or %s.gz: %w", dir, tableName, tableName, fs.ErrNotExist)
+		}
+		d.Table += ".gz"
+	}
+	if err != nil {
+		return nil, err
+	}
+	var stream io.Reader = bytes.NewReader(raw)
+	if filepath.Ext(d.Table) == ".gz" {
+		if stream, err = gzip.NewReader(stream); err != nil {
+			return nil, files.Describe(d.Table, err)
+		}
+	}
+	text, err := files.ReadAll(d.Table, files.Text(stream), maxTableBytes)
+	if err != nil {
+		return nil, err
+	}
+	return d, d.parse(text)
+}
+
+// checkVersion reads the optional manifest. A directory without one is of version 1.
+func checkVersion(path string) error {
+	text, err := files.Read(path, 1<<20)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	pairs, err := files.YAMLMapping(path, text)
+	if version := pairs.Value("version"); version != nil && version.Value != strconv.Itoa(formatVersion) {
+		return Problem{path, version.Line, fmt.Sprintf("version %q is not one that this loopcast reads (%d)", version.Value, formatVersion)}
+	}
+	return err
+}
+
+// Path is the path of a row's C file.
+func (d *Dataset) Path(row Row) string { return files.Resolve(d.Dir, row.File) }
+
+// Flags is a row's compiler flags, with their paths resolved against the directory.
+func (d *Dataset) Flags(row Row) []string {
+	flags, _ := files.RebaseFlags(row.Flags, d.Dir) // Read has checked them
+	return flags
+}
+
+// Devices finds the devices that the rows name: the dataset's own files first.
+func (d *Dataset) Devices() accelerators.Loader {
+	return accelerators.Loader{Dirs: []string{filepath.Join(d.Dir, "devices")}}
+}
+
+// Fold assigns a file to one of some folds, by its base name alone, so that a
+// kernel falls in the same fold in every dataset and shard that holds it.
+func Fold(file string, folds int) int {
+	h := fnv.New64a()
+	h.Write([]byte(filepath.Base(file)))
+	return int(h.Sum64() * 0x9e3779b97f4a7c15 >> 33 % uint64(max(folds, 1)))
+}
+
+// Split divides the rows by file: those of one fold, and the rest.
+func (d *Dataset) Split(fold, folds int) (held, rest *Dataset) {
+	held, rest = &Dataset{Dir: d.Dir, Table: d.Table}, &Dataset{Dir: d.Dir, Table: d.Table, Problems: d.Problems}
+	for _, row := range d.Rows {
+		if Fold(row.File, folds) == fold {
+			held.Rows = append(held.Rows, row)
+		} else {
+			rest.Rows = append(rest.Rows, row)
+		}
+	}
+	return held, rest
+}

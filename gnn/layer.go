@@ -1,0 +1,202 @@
+package gnn
+
+import (
+	"github.com/loopcast/loopcast/gnn/internal/simd"
+)
+
+const (
+	// scoreWidth holds a destination's and a source's score for each relation.
+	scoreWidth = 32
+	// tileRows keeps a tile of messages in the first-level cache.
+	tileRows  = 48
+	leakSlope = 0.2
+)
+
+// refresh recomputes what depends only on the weights.
+func (n *Network) refresh() {
+	if n.scores == nil {
+		n.scores = make([][]float32, n.config.Layers)
+	}
+	width := n.config.Width
+	for i, l := range n.layout.layers {
+		scores, messages, attention := zeroed(&n.scores[i], width*scoreWidth), l.messages.of(n.weights), l.attention.of(n.weights)
+		for r := range n.config.Relations {
+			for j := range width {
+				weights := row(messages, r*width+j, width)
+				scores[j*scoreWidth+2*r], scores[j*scoreWidth+2*r+1] = simd.Dot(weights, attention[:width]), simd.Dot(weights, attention[width:])
+			}
+		}
+	}
+}
+
+// layer is one round of relational attention with a residual connection:
+//
+//	h'[v] = relu(h[v] + bias + sum over edges u->v of attention * h[u] W[relation])
+//
+// Attention is a softmax over all of v's edges, whatever their relations. Within
+// one relation it would erase a Child edge's weight, since a node has one parent.
+type layer struct {
+	*pass
+	layerLayout
+	index int
+
+	input, output []float32
+	// attention and slopes hold, for each edge, its share and the slope of its leaky ReLU.
+	attention, slopes []float32
+	firstEdge         []int
+
+	scores, totals, mixed, tile, tileGradient   []float32
+	inputGradient, edgeGradient, scoresGradient []float32
+	scoreWeights                                []float32
+}
+
+func (l *layer) forward(input []float32) []float32 {
+	width := l.config.Width
+	l.input, l.firstEdge = input, append(l.firstEdge[:0], 0)
+	for i, e := range l.examples {
+		l.firstEdge = append(l.firstEdge, l.firstEdge[i]+len(e.Graph.edges))
+	}
+	resize(&l.attention, l.firstEdge[len(l.examples)])
+	resize(&l.slopes, len(l.attention))
+	output, bias, messages := resize(&l.output, len(input)), l.bias.of(l.weights), l.messages.of(l.weights)
+	for i, e := range l.examples {
+		h, out := l.rowsOf(input, i, width), l.rowsOf(output, i, width)
+		attention := l.attend(i, h)
+		copy(out, h)
+		for j := range e.Graph.nodes {
+			simd.Axpy(row(out, j, width), bias, 1)
+		}
+		l.eachTile(e.Graph, h, attention, func(relation int, groups []int32, mixed []float32) {
+			tile := zeroed(&l.tile, len(mixed))
+			simd.MulAdd(tile, simd.Rows(mixed, width), row(messages, relation, width*width), len(groups)-1, width, width)
+			for g, first := range groups[:len(groups)-1] {
+				simd.Axpy(row(out, int(e.Graph.edges[first].To), width), row(tile, g, width), 1)
+			}
+		})
+		simd.ReLU(out)
+	}
+	return output
+}
+
+// attend works out the share of each of an example's edges.
+func (l *layer) attend(example int, h []float32) []float32 {
+	e, first, last := l.examples[example], l.firstEdge[example], l.firstEdge[example+1]
+	nodes, attention, slopes := e.Graph.nodes, l.attention[first:last], l.slopes[first:last]
+	scores := zeroed(&l.scores, len(nodes)*scoreWidth)
+	simd.MulAdd(scores, simd.Rows(h, l.config.Width), l.Network.scores[l.index], len(nodes), l.config.Width, scoreWidth)
+	edgeWeight := l.edgeWeight.of(l.weights)[0]
+	for j, edge := range e.Graph.edges {
+		logit := scores[edge.To*scoreWidth+2*edge.Relation] + scores[edge.From*scoreWidth+2*edge.Relation+1]
+		if edge.Weighted {
+			logit += edgeWeight * e.Weights[nodes[edge.To].Block]
+		}
+		slope := float32(1)
+		if logit < 0 {
+			slope = leakSlope
+		}
+		attention[j], slopes[j] = logit*slope, slope
+	}
+	simd.Exp(attention)
+	totals := zeroed(&l.totals, len(nodes))
+	for j, edge := range e.Graph.edges {
+		totals[edge.To] += attention[j]
+	}
+	for j, edge := range e.Graph.edges {
+		attention[j] /= totals[edge.To]
+	}
+	return attention
+}
+
+// eachTile sums the sources of a few groups of one relation at a time. groups ends with the edge after the last.
+func (l *layer) eachTile(g *Graph, h, attention []float32, visit func(relation int, groups []int32, mixed []float32)) {
+	width := l.config.Width
+	for relation := range len(g.relations) - 1 {
+		for start, end := int(g.relations[relation]), int(g.relations[relation+1]); start < end; start += tileRows {
+			groups := g.groups[start : min(start+tileRows, end)+1]
+			mixed := zeroed(&l.mixed, (len(groups)-1)*width)
+			for i := range len(groups) - 1 {
+				sum := row(mixed, i, width)
+				for j := groups[i]; j < groups[i+1]; j++ {
+					simd.Axpy(sum, row(h, int(g.edges[j].From), width), attention[j])
+				}
+			}
+			visit(relation, groups, mixed)
+		}
+	}
+}
+
+func (l *layer) backward(gradient []float32) []float32 {
+	width := l.config.Width
+	result, bias := resize(&l.inputGradient, len(gradient)), l.bias.of(l.gradient)
+	messages, transposed := l.messages.of(l.gradient), l.messages.of(l.transposed)
+	simd.Transpose(resize(&l.scoreWeights, width*scoreWidth), l.Network.scores[l.index], scoreWidth)
+	zeroed(&l.scoresGradient, width*scoreWidth)
+	for i, e := range l.examples {
+		h, from, to := l.rowsOf(l.input, i, width), l.rowsOf(gradient, i, width), l.rowsOf(result, i, width)
+		simd.Mask(from, l.rowsOf(l.output, i, width))
+		copy(to, from)
+		for j := range e.Graph.nodes {
+			simd.Axpy(bias, row(from, j, width), 1)
+		}
+		edges, attention := e.Graph.edges, l.attention[l.firstEdge[i]:l.firstEdge[i+1]]
+		edgeGradient := resize(&l.edgeGradient, len(edges))
+		l.eachTile(e.Graph, h, attention, func(relation int, groups []int32, mixed []float32) {
+			rows := len(groups) - 1
+			tile, back := resize(&l.tile, len(mixed)), zeroed(&l.tileGradient, len(mixed))
+			for g, first := range groups[:rows] {
+				copy(row(tile, g, width), row(from, int(edges[first].To), width))
+			}
+			simd.MulAdd(row(messages, relation, width*width), simd.Rows(mixed, width).T(), tile, width, rows, width)
+			simd.MulAdd(back, simd.Rows(tile, width), row(transposed, relation, width*width), rows, width, width)
+			for g := range rows {
+				sum := row(back, g, width)
+				for j := groups[g]; j < groups[g+1]; j++ {
+					source := int(edges[j].From)
+					edgeGradient[j] = simd.Dot(sum, row(h, source, width))
+					simd.Axpy(row(to, source, width), sum, attention[j])
+				}
+			}
+		})
+		l.attendBackward(i, h, to)
+	}
+	l.scoresBackward()
+	return result
+}
+
+// attendBackward carries the edges' gradients back through the softmax to the scores and the nodes.
+func (l *layer) attendBackward(example int, h, result []float32) {
+	e, first, width := l.examples[example], l.firstEdge[example], l.config.Width
+	nodes, attention, slopes := e.Graph.nodes, l.attention[first:], l.slopes[first:]
+	means, scores := zeroed(&l.totals, len(nodes)), zeroed(&l.scores, len(nodes)*scoreWidth)
+	for j, edge := range e.Graph.edges {
+		means[edge.To] += attention[j] * l.edgeGradient[j]
+	}
+	var edgeWeight float32
+	for j, edge := range e.Graph.edges {
+		logit := attention[j] * (l.edgeGradient[j] - means[edge.To]) * slopes[j]
+		scores[edge.To*scoreWidth+2*edge.Relation] += logit
+		scores[edge.From*scoreWidth+2*edge.Relation+1] += logit
+		if edge.Weighted {
+			edgeWeight += logit * e.Weights[nodes[edge.To].Block]
+		}
+	}
+	l.edgeWeight.of(l.gradient)[0] += edgeWeight
+	simd.MulAdd(l.scoresGradient, simd.Rows(h, width).T(), scores, width, len(nodes), scoreWidth)
+	simd.MulAdd(result, simd.Rows(scores, scoreWidth), l.scoreWeights, len(nodes), 2*l.config.Relations, width)
+}
+
+// scoresBackward is the gradient of refresh.
+func (l *layer) scoresBackward() {
+	width := l.config.Width
+	messages, attention := l.messages.of(l.weights), l.layerLayout.attention.of(l.weights)
+	messagesGradient, attentionGradient := l.messages.of(l.gradient), l.layerLayout.attention.of(l.gradient)
+	for r := range l.config.Relations {
+		for j := range width {
+			for side := range 2 {
+				g := l.scoresGradient[j*scoreWidth+2*r+side]
+				simd.Axpy(row(messagesGradient, r*width+j, width), row(attention, side, width), g)
+				simd.Axpy(row(attentionGradient, side, width), row(messages, r*width+j, width), g)
+			}
+		}
+	}
+}

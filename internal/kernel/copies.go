@@ -1,0 +1,121 @@
+package kernel
+
+import (
+	"bytes"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/transform"
+	"github.com/loopcast/loopcast/internal/unit"
+)
+
+// Copy is one variant of a function, written out under a name of its own.
+type Copy struct {
+	Name   string
+	Recipe transform.Recipe
+	// Plain is set if the original function has no directives.
+	Plain bool
+}
+
+// WriteCopies returns the function's file with a copy of the function appended
+// for each recipe that is legal and gives new text.
+func WriteCopies(fn *unit.Function, recipes []transform.Recipe) ([]byte, []Copy) {
+	source, span := fn.Unit.Source, fn.Def.Span
+	// The comments just above a function go with it, since they may describe its arrays.
+	line := span.Line()
+	for line > 1 && bytes.HasPrefix(bytes.TrimSpace(source.Text[source.LineStart(line-1):]), []byte("//")) && source.LineStart(line)-source.LineStart(line-1) > 2 {
+		line--
+	}
+	start, end := source.LineStart(line), int(span.End)
+	copies, seen := []Copy{{Name: fn.Name, Plain: len(fn.Program().Constructs) == 0}}, map[string]bool{string(source.Text[start:end]): true}
+	var outside []transform.Edit
+	var appended []byte
+	for _, recipe := range recipes {
+		applied, err := Apply(fn, recipe, true)
+		if err != nil || recipe.Base == transform.GPU && len(applied.Sites) < len(fn.Sites(true)) && !recipe.Mapped {
+			continue
+		}
+		var inside []transform.Edit
+		for _, e := range applied.Edits() {
+			if e.Start < start || e.End >= end {
+				outside = append(outside, e)
+			} else {
+				inside = append(inside, transform.Edit{Start: e.Start - start, End: e.End - start, Text: e.Text})
+			}
+		}
+		if text := string(transform.ApplyEdits(source.Text[start:end], inside)); !seen[text] {
+			seen[text] = true
+			name := strings.TrimSuffix(fn.Name, "_serial") + "_" + strings.ReplaceAll(recipe.String(), "+", "_")
+			inside = append(inside, transform.Edit{Start: int(fn.NameSpan.Start) - start, End: int(fn.NameSpan.End) - start, Text: name})
+			appended = append(append(append(appended, '\n'), transform.ApplyEdits(source.Text[start:end], inside)...), '\n')
+			copies = append(copies, Copy{Name: name, Recipe: recipe})
+		}
+	}
+	return slices.Concat(transform.ApplyEdits(source.Text, outside), []byte("\n"), appended), copies
+}
+
+// StandardRecipes lists the variants that datasets hold: the paper's, and some with drawn schedules and launches.
+func StandardRecipes(random *rand.Rand, gpu bool) []transform.Recipe {
+	type recipe = transform.Recipe
+	const onCPU, onGPU = transform.CPU, transform.GPU
+	recipes := []recipe{
+		{Base: transform.Serial}, {Base: onCPU}, {Base: onCPU, Collapse: true}, {Base: onCPU, Interchange: true}, {Base: onCPU, Simd: true},
+		{Base: onCPU, Schedule: "dynamic", Chunk: 1 << (3 * random.IntN(3))},
+		[]recipe{{Interchange: true}, {Simd: true}, {Base: onCPU, Schedule: "guided"}, {Base: onCPU, Inner: true}}[random.IntN(4)],
+	}
+	launch := recipe{Base: onGPU, Collapse: random.IntN(2) == 0, Teams: 8 << random.IntN(12), TeamSize: 32 << random.IntN(6)}
+	if gpu {
+		recipes = append(recipes, recipe{Base: onGPU}, recipe{Base: onGPU, Collapse: true}, recipe{Base: onGPU, Collapse: true, Interchange: true}, launch,
+			recipe{Base: onGPU, Mapped: true}, recipe{Base: onGPU, Collapse: true, Mapped: true}, recipe{Base: onGPU, Mapped: true, Remap: true})
+	}
+	return recipes
+}
+
+// DrawSizes picks values for a function's free sizes, in a random shape, at which
+// it takes about some seconds on a machine without exceeding some bytes.
+func DrawSizes(fn *unit.Function, m *cost.Machine, random *rand.Rand, seconds, bytes float64) map[string]float64 {
+	subject := Whole(fn, nil)
+	var names []string
+	var exponents []float64
+	for _, size := range subject.At(unit.Given{}, 1).Sizes() {
+		if size.Source == unit.FromDefault {
+			names, exponents = append(names, size.Name), append(exponents, 0.25+0.75*random.Float64())
+		}
+	}
+	at := func(scale float64) map[string]float64 {
+		set := maps.Clone(fn.Sizes)
+		if set == nil {
+			set = map[string]float64{}
+		}
+		for i, name := range names {
+			set[name] = math.Round(2 + math.Exp(scale*exponents[i]))
+		}
+		return set
+	}
+	low, high := 0.5, math.Log(2e8)/slices.Max(append(exponents, 0.25))
+	for range 12 {
+		middle := (low + high) / 2
+		c := subject.At(unit.Given{Set: at(middle)}, 1).On(m, cost.Run{Threads: 1})
+		if c.Bill.Seconds() > seconds || c.Work.Footprint() > bytes {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	return at(low)
+}
+
+// Variant is the copy's name in a dataset, where plain code is called serial.
+func (c Copy) Variant() string {
+	if c.Recipe == (transform.Recipe{}) && c.Plain {
+		return "serial"
+	}
+	return c.Recipe.String()
+}
+
+// Resident reports whether the copy expects its data on the device.
+func (c Copy) Resident() bool { return c.Recipe.Base == transform.GPU && !c.Recipe.Mapped }

@@ -1,0 +1,86 @@
+package model
+
+import (
+	"math"
+
+	"github.com/loopcast/loopcast/gnn"
+	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/kernel"
+)
+
+// Signals are what is known of how far a prediction can be trusted.
+type Signals [len(SignalNames)]float32
+
+// SignalNames names the signals. Each of the first seven is a share of the time.
+var SignalNames = [...]string{"estimated_trips", "guessed_trips", "scattered_access", "short_loops", "offloaded", "threaded", "launch_and_transfer",
+	"disagreement", "correction"}
+
+// Doubts lists the signals that can only widen a range.
+var Doubts = []string{"estimated_trips", "guessed_trips", "disagreement", "correction"}
+
+// SignalsOf finds those signals that do not come from the network.
+func SignalsOf(c *kernel.Case) (s Signals) {
+	total := c.Bill.Seconds()
+	for i := range c.Work.Loops {
+		l, line := &c.Work.Loops[i], &c.Bill.Lines[i]
+		fixed := line.Terms[cost.Overhead] + line.Terms[cost.Copying] + line.Terms[cost.Allocation]
+		estimated, guessed, scattered := false, false, false
+		for outer := i; outer > 0; outer = c.Work.Loops[outer].Parent {
+			estimated, guessed = estimated || c.Work.Loops[outer].Estimated, guessed || c.Work.Loops[outer].Guessed
+		}
+		for j := range l.Streams {
+			scattered = scattered || l.Streams[j].Scattered != 0
+		}
+		for k, holds := range [...]bool{estimated, guessed, scattered, l.Trips() < 16, l.Offloaded, l.Sharing != nil && !l.Offloaded} {
+			if holds {
+				s[k] += float32((line.Seconds() - fixed) / total)
+			}
+		}
+		s[6] += float32(fixed / total)
+	}
+	return s
+}
+
+// Observe adds the network's signals: unfamiliar code makes its members disagree, and move far from the formulas.
+func (s *Signals) Observe(answer gnn.Prediction, analytic float64) {
+	s[7], s[8] = float32(min(answer.Disagreement*5, 3)), float32(min(math.Abs(math.Log(answer.Total/analytic)), 2))
+}
+
+// Range turns signals into the spread of a prediction's logarithm, and that into intervals.
+type Range struct {
+	// The spread is exp(Base + the weighted signals).
+	Base    float64            `json:"base"`
+	Weights map[string]float64 `json:"weights"`
+	// Low and High are the ends of the 90% range, in spreads.
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+	// SameDevice and OtherDevice are the 10th percentile of a speed-up's error, in the pair's joint spread.
+	SameDevice  float64 `json:"same_device"`
+	OtherDevice float64 `json:"other_device"`
+}
+
+// fixedRange is a factor of three either way, for a model that has no timings to calibrate on.
+var fixedRange = &Range{Low: -math.Log(3), High: math.Log(3), SameDevice: -0.3, OtherDevice: -0.6}
+
+// widening is assumed, not measured: there are no timings to check it against.
+var widening = map[string]float64{Measured: 1, Transferred: 1.5, Analytic: 2.5}
+
+// Spread is the typical error in the logarithm, for some signals.
+func (r *Range) Spread(s Signals) float64 {
+	sum := r.Base
+	for i, name := range SignalNames {
+		sum += r.Weights[name] * float64(s[i])
+	}
+	return math.Exp(sum)
+}
+
+// RangeFor is a predictor's calibration, and the spread of one of its estimates.
+func (m *Model) RangeFor(predictor string, e Estimate) (*Range, float64) {
+	if predictor == Hybrid && e.Basis == Analytic {
+		predictor = Analytic
+	}
+	if r := m.Ranges[predictor]; r != nil {
+		return r, r.Spread(e.Signals) * e.widening
+	}
+	return fixedRange, 1
+}

@@ -1,0 +1,178 @@
+package train
+
+import (
+	"math"
+	"slices"
+
+	"github.com/loopcast/loopcast/gnn"
+	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/model"
+)
+
+// miss is one predictor's error on a measured row that training did not see.
+type miss struct {
+	*measurement
+	predicted float64
+	// residual is the logarithm of measured over predicted.
+	residual float64
+	signals  model.Signals
+}
+
+func (s *session) misses(predictor string) (misses []miss) {
+	for _, h := range s.Held {
+		it := s.items[h.Row]
+		if it.measured == nil {
+			continue
+		}
+		m := miss{measurement: it.measured, predicted: it.measured.analytic, signals: it.measured.signals}
+		switch predictor {
+		case model.Graph:
+			m.predicted = h.Direct
+			m.signals.Observe(gnn.Prediction{Total: h.Direct}, m.analytic)
+		case model.Hybrid:
+			m.predicted, m.signals = h.Correcting, h.CorrectingSignals
+		}
+		m.residual = float64(it.logSeconds) - math.Log(m.predicted)
+		misses = append(misses, m)
+	}
+	return misses
+}
+
+const (
+	// tail is left out at each end. It is under 5% because the folds also guided the design, and so flatter it.
+	tail = 0.04
+	// leastForRange and leastForSignals are the rows needed to calibrate at all, and to weigh the signals.
+	leastForRange   = 40
+	leastForSignals = 2000
+)
+
+func (s *session) calibrateRanges() {
+	if s.seasoned && s.model.Ranges != nil {
+		s.widenNewDevices()
+		return
+	}
+	for _, predictor := range model.Predictors {
+		if misses := s.misses(predictor); len(misses) >= leastForRange {
+			if s.model.Ranges == nil {
+				s.model.Ranges = map[string]*model.Range{}
+			}
+			s.model.Ranges[predictor] = fitRange(misses)
+		}
+	}
+}
+
+// widenNewDevices scales the existing ranges to each fine-tuned device, leaving the others' alone.
+func (s *session) widenNewDevices() {
+	r := s.model.Ranges[s.model.DefaultPredictor()]
+	for i := range s.model.Measured {
+		var excess []float64
+		for _, m := range s.misses(s.model.DefaultPredictor()) {
+			if r != nil && m.machine.Chip() == s.model.Measured[i].Name {
+				z := m.residual / r.Spread(m.signals)
+				excess = append(excess, max(z/r.Low, z/r.High))
+			}
+		}
+		if len(excess) >= leastForRange {
+			s.model.Measured[i].Widening = quantile(excess, 1-2*tail)
+		}
+	}
+}
+
+func fitRange(misses []miss) *model.Range {
+	r := &model.Range{Weights: map[string]float64{}}
+	if len(misses) >= leastForSignals {
+		fitSpread(r, misses)
+	}
+	scaled := make([]float64, len(misses))
+	groups := map[int][]miss{}
+	for i, m := range misses {
+		if scaled[i] = m.residual / r.Spread(m.signals); m.group != 0 {
+			groups[m.group] = append(groups[m.group], m)
+		}
+	}
+	r.Low, r.High = min(quantile(scaled, tail), -0.01), max(quantile(scaled, 1-tail), 0.01)
+	// Two variants of one kernel err alike, so a speed-up is surer than either time.
+	var same, other []float64
+	for _, group := range groups {
+		for _, slow := range group {
+			for _, fast := range group {
+				z := (slow.residual - fast.residual) / math.Hypot(r.Spread(slow.signals), r.Spread(fast.signals))
+				if slow.predicted > fast.predicted && slow.machine.Name == fast.machine.Name {
+					same = append(same, z)
+				} else if slow.predicted > fast.predicted {
+					other = append(other, z)
+				}
+			}
+		}
+	}
+	// Without pairs, the errors are taken to be independent and normal.
+	independent := (r.Low - r.High) / 2 * 1.28 / 1.75
+	r.SameDevice, r.OtherDevice = independent, independent
+	if len(same) >= leastForRange {
+		r.SameDevice = min(quantile(same, 0.1), 0)
+	}
+	if len(other) >= leastForRange {
+		r.OtherDevice = min(quantile(other, 0.1), 0)
+	}
+	return r
+}
+
+// fitSpread regresses the 90th percentile of the error's logarithm on the signals, by subgradient descent.
+func fitSpread(r *model.Range, misses []miss) {
+	const steps, ridge = 400, 0.003
+	var weights [len(model.SignalNames)]float64
+	for step := range steps {
+		var slopes [len(weights)]float64
+		base := 0.0
+		for _, m := range misses {
+			level := r.Base
+			for i, x := range m.signals {
+				level += weights[i] * float64(x)
+			}
+			pull := -0.1
+			if math.Abs(m.residual) > math.Exp(level) {
+				pull = 0.9
+			}
+			base += pull
+			for i, x := range m.signals {
+				slopes[i] += pull * float64(x)
+			}
+		}
+		rate := 4 * (1 - float64(step)/steps)
+		r.Base += rate / 2 * base / float64(len(misses))
+		for i, name := range model.SignalNames {
+			if weights[i] += rate * (slopes[i]/float64(len(misses)) - ridge*weights[i]); slices.Contains(model.Doubts, name) {
+				weights[i] = max(weights[i], 0.05)
+			}
+			r.Weights[name] = math.Round(weights[i]*1e4) / 1e4
+		}
+	}
+}
+
+// heldOutFigures grades the predictions for the rows that were left out.
+func (s *session) heldOutFigures() map[string]Figures {
+	graded := map[string][]answer{}
+	for _, h := range s.Held {
+		if it := s.items[h.Row]; it.measured == nil {
+			class := string(cost.Classes[it.sample.Tags[0]])
+			graded[class] = append(graded[class], answer{measured: math.Exp(float64(it.logSeconds)), predicted: h.Direct, device: class})
+		}
+	}
+	for _, predictor := range model.Predictors {
+		for _, m := range s.misses(predictor) {
+			a := answer{measured: m.predicted * math.Exp(m.residual), predicted: m.predicted, device: m.machine.Name, group: m.group,
+				accelerated: m.machine.Class != cost.CPU, resident: m.resident, serial: m.serial}
+			if r := s.model.Ranges[predictor]; r != nil {
+				a.low, a.high = m.predicted*math.Exp(r.Low*r.Spread(m.signals)), m.predicted*math.Exp(r.High*r.Spread(m.signals))
+			}
+			if predictor != model.Hybrid || s.model.Network.Config().Members > 0 {
+				graded[predictor] = append(graded[predictor], a)
+			}
+		}
+	}
+	figures := map[string]Figures{}
+	for name, answers := range graded {
+		figures[name] = grade(answers, len(answers))
+	}
+	return figures
+}

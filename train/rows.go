@@ -1,0 +1,131 @@
+// Package train fits the network to datasets, judges a predictor against them,
+// and calibrates device files.
+package train
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/loopcast/loopcast/accelerators"
+	"github.com/loopcast/loopcast/dataset"
+	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/kernel"
+	"github.com/loopcast/loopcast/internal/opaque"
+	"github.com/loopcast/loopcast/internal/sizes"
+	"github.com/loopcast/loopcast/internal/unit"
+	"github.com/loopcast/loopcast/parser"
+)
+
+// byFile groups the indices of a dataset's rows by file and flags, in order of first appearance.
+func byFile(d *dataset.Dataset) (groups [][]int) {
+	place := map[string]int{}
+	for i, row := range d.Rows {
+		key := row.File + "\x00" + strings.Join(row.Flags, "\x00")
+		if _, found := place[key]; !found {
+			place[key], groups = len(groups), append(groups, nil)
+		}
+		groups[place[key]] = append(groups[place[key]], i)
+	}
+	return groups
+}
+
+// eachFile runs a job on every core for each file's rows, and gathers the rows' problems in order.
+func eachFile(ctx context.Context, d *dataset.Dataset, job func(rows []int, fail func(row int, err error))) ([]dataset.Problem, error) {
+	var mutex sync.Mutex
+	var problems []dataset.Problem
+	fail := func(row int, err error) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		problems = append(problems, dataset.Problem{File: d.Table, Line: d.Rows[row].Line, Message: err.Error()})
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, rows := range byFile(d) {
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				job(rows, fail)
+			}
+			return ctx.Err()
+		})
+	}
+	err := group.Wait()
+	problems = append(problems, d.Problems...)
+	slices.SortStableFunc(problems, func(a, b dataset.Problem) int { return cmp.Compare(a.Line, b.Line) })
+	return problems, err
+}
+
+type loadedDevice struct {
+	device *accelerators.Device
+	err    error
+}
+
+// devicesOf loads each device that a dataset names.
+func devicesOf(d *dataset.Dataset) map[string]loadedDevice {
+	devices := map[string]loadedDevice{}
+	for _, row := range d.Rows {
+		if _, found := devices[row.Device]; !found {
+			device, err := d.Devices().Load(row.Device)
+			devices[row.Device] = loadedDevice{device, err}
+		}
+	}
+	return devices
+}
+
+// eachCase analyses every row, and calls visit from several goroutines.
+func eachCase(ctx context.Context, d *dataset.Dataset, devices map[string]loadedDevice, visit func(row int, c *kernel.Case) error) ([]dataset.Problem, error) {
+	return eachFile(ctx, d, func(rows []int, fail func(int, error)) {
+		first := d.Rows[rows[0]]
+		file, parseErr := parser.ParseFile(d.Path(first), parser.Options{Flags: d.Flags(first)})
+		var reader *caseReader
+		if parseErr == nil {
+			reader = &caseReader{unit.New(opaque.Open(file), unit.Safety{}), map[string]*kernel.Subject{}, map[string]*kernel.Sized{}}
+		}
+		for _, i := range rows {
+			err := cmp.Or(parseErr, devices[d.Rows[i].Device].err)
+			if err == nil {
+				err = reader.read(d.Rows[i], opaque.Open(devices[d.Rows[i].Device].device), func(c *kernel.Case) error { return visit(i, c) })
+			}
+			if err != nil {
+				fail(i, err)
+			}
+		}
+	})
+}
+
+// caseReader shares the analysis between the rows of one file.
+type caseReader struct {
+	unit     *unit.Unit
+	subjects map[string]*kernel.Subject
+	sized    map[string]*kernel.Sized
+}
+
+// maxSized bounds the memory that a file with very many sizes takes.
+const maxSized = 256
+
+func (r *caseReader) read(row dataset.Row, m *cost.Machine, visit func(*kernel.Case) error) (err error) {
+	defer kernel.Guard(row.File, &err)
+	fn, err := r.unit.Choose(row.Function)
+	if err != nil {
+		return err
+	}
+	given := unit.Given{Set: row.Set}
+	overridden := fn.Overridden(fn.Merge(given))
+	key := fn.Name + " " + unit.Key(overridden)
+	if r.subjects[key] == nil {
+		r.subjects[key] = kernel.Whole(fn, overridden)
+	}
+	subject, threads := r.subjects[key], cmp.Or(row.Threads, m.Threads())
+	if key += " " + sizes.Format(row.Set); len(r.sized) > maxSized {
+		clear(r.sized)
+	}
+	if r.sized[key] == nil || subject.CountsThreads() {
+		r.sized[key] = subject.At(given, threads)
+	}
+	return visit(r.sized[key].On(m, cost.Run{Threads: row.Threads}))
+}
