@@ -144,7 +144,7 @@ const (
 
 func (g *generator) kernel(index int) (rows []Row, err error) {
 	made := synth.Kernel(g.Seed, index)
-	defer kernel.Guard(made.Name, &err)
+	defer unit.Guard(made.Name, &err)
 	random := rand.New(rand.NewPCG(g.Seed, uint64(index)+1<<40))
 	name := filepath.Join("kernels", made.Name+".c")
 	read := func(text []byte) (*unit.Unit, error) {

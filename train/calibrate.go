@@ -207,7 +207,7 @@ func (f *fitting) priorPrecision() (*mat.SymDense, error) {
 	if err := factored.InverseTo(precision); err != nil {
 		return nil, err
 	}
-	precision.ScaleSym(tune("PRIOR", 1)*rowsPerKernel*0.25, precision)
+	precision.ScaleSym(rowsPerKernel*0.25, precision)
 	return precision, nil
 }
 
@@ -219,7 +219,7 @@ func (f *fitting) solve(ctx context.Context) (Calibration, error) {
 	}
 	logs, offsets := slices.Clone(f.start), make([]float64, len(f.sittings))
 	result := Calibration{Rows: len(f.rows), Before: f.errorFactor(logs)}
-	for range iterations {
+	for iteration := range iterations {
 		if err := ctx.Err(); err != nil {
 			return result, err
 		}
@@ -228,7 +228,9 @@ func (f *fitting) solve(ctx context.Context) (Calibration, error) {
 			return result, err
 		}
 		for i := range logs {
-			logs[i] = min(max(logs[i]+min(max(step[i], -0.5), 0.5), -9), 9)
+			// The reach shrinks, so that the steps cannot swing to and fro for ever.
+			reach := 0.6 * (1 - float64(iteration)/iterations)
+			logs[i] = min(max(logs[i]+reach*math.Tanh(step[i]/reach), -9), 9)
 		}
 	}
 	tuning := map[string]float64{}

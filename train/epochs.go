@@ -104,6 +104,7 @@ const (
 	// leastSteps is how many steps a small dataset's batches are shrunk to give.
 	leastSteps = 1500
 	warmUp     = 0.08
+	peakRate   = 0.007
 )
 
 func (s *session) runEpoch(ctx context.Context, st stage, trainer *gnn.Trainer) (Progress, error) {
@@ -120,7 +121,7 @@ func (s *session) runEpoch(ctx context.Context, st stage, trainer *gnn.Trainer) 
 			examples = append(examples, s.example(i))
 		}
 		done := (float64(s.Epoch) + (float64(step)+0.5)/float64(len(batches))) / float64(st.epochs)
-		peak := tune("LR", 0.004) * math.Sqrt(float64(len(batches[0]))/largestBatch)
+		peak := peakRate * math.Sqrt(float64(len(batches[0]))/largestBatch)
 		loss, fitted, err := trainer.Step(examples, peak*min(done/warmUp, (1-done)/(1-warmUp)))
 		if err != nil {
 			return progress, err
@@ -162,13 +163,13 @@ func (s *session) batches(st stage, random *rand.Rand) (batches [][]int) {
 	}
 	analytic := len(st.analytic)
 	if len(st.measured) > 0 {
-		analytic = min(analytic, max(int(float64(len(st.measured))*tune("MIX", 0.5)), 2000))
+		analytic = min(analytic, max(len(st.measured)/2, 2000))
 	}
 	for _, k := range random.Perm(len(st.analytic))[:analytic] {
 		units = append(units, st.analytic[k:k+1])
 	}
 	random.Shuffle(len(units), func(i, j int) { units[i], units[j] = units[j], units[i] })
-	size := min(max((len(st.measured)+analytic)*st.epochs/leastSteps, smallestBatch), int(tune("BATCH", largestBatch)))
+	size := min(max((len(st.measured)+analytic)*st.epochs/leastSteps, smallestBatch), largestBatch)
 	for _, unit := range units {
 		if len(batches) == 0 || len(batches[len(batches)-1]) >= size {
 			batches = append(batches, make([]int, 0, size+len(unit)))

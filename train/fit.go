@@ -226,14 +226,14 @@ func (s *session) holdOut(rows []int, fold, folds int) (kept, held []int) {
 func (s *session) settings(measured, analytic bool) gnn.Settings {
 	settings := gnn.Settings{
 		Direct:     gnn.Regularisation{Decay: 0.02},
-		Correcting: gnn.Regularisation{Dropout: gnn.Dropout{Sparse: tune("CS", 0.4), Features: tune("CF", 0.15), Hidden: tune("CH", 0.15), Tags: tune("CT", 0.15)}, Decay: tune("CD", 0.3)},
-		Ranking:    tune("RANK", 0.3), Seed: s.Seed, Workers: s.Workers,
+		Correcting: gnn.Regularisation{Dropout: gnn.Dropout{Sparse: 0.55, Features: 0.15, Hidden: 0.15, Tags: 0.15}, Decay: 0.3},
+		Ranking:    0.6, Seed: s.Seed, Workers: s.Workers,
 	}
 	if s.model.Schema.FeatureVersion == kernel.FeatureVersion {
 		settings.SparseFeatures = kernel.Features().Counts
 	}
 	if measured {
-		settings.Direct = gnn.Regularisation{Dropout: gnn.Dropout{Sparse: tune("DS", 0.06), Features: tune("DF", 0.02), Hidden: tune("DH", 0.05)}, Decay: tune("DD", 0.08)}
+		settings.Direct = gnn.Regularisation{Dropout: gnn.Dropout{Sparse: 0.06, Features: 0.02, Hidden: 0.05}, Decay: 0.08}
 	}
 	if s.From == nil || analytic && !s.seasoned {
 		return settings

@@ -109,7 +109,7 @@ type caseReader struct {
 const maxSized = 256
 
 func (r *caseReader) read(row dataset.Row, m *cost.Machine, visit func(*kernel.Case) error) (err error) {
-	defer kernel.Guard(row.File, &err)
+	defer unit.Guard(row.File, &err)
 	fn, err := r.unit.Choose(row.Function)
 	if err != nil {
 		return err

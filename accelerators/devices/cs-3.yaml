@@ -1,7 +1,7 @@
 version: 1
 name: cs-3
 class: dataflow
-description: Cerebras CS-3: one wafer, with SRAM only
+description: Cerebras CS-3, one wafer, with SRAM only
 host: xeon-16
 source: >-
   argonne-lcf/user-guides (AI testbed); second-hand reports of the launch. Efficiency is that of a stencil

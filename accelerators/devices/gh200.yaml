@@ -14,4 +14,5 @@ link_latency: 3 us
 pod: 4
 power: 650 W
 unified: true
-unverified: [link_pageable, link_latency, pod, power]
+launch: 15 us
+unverified: [launch, link_pageable, link_latency, pod, power]

@@ -9,4 +9,7 @@ source: >-
 memory: 141 GB
 bandwidth: 4800 GB/s
 idle_power: 75 W
-unverified: [idle_power]
+launch: 15 us
+link_pageable: 11 GB/s
+link_latency: 10 us
+unverified: [launch, link_latency, idle_power]

@@ -1,7 +1,7 @@
 version: 1
 name: sn40l
 class: dataflow
-description: SambaNova SN40L: SRAM, then HBM, then DDR
+description: SambaNova SN40L, with SRAM, then HBM, then DDR
 host: xeon-16
 source: >-
   SambaNova's Hot Chips 2024 slides, second-hand. Its FP32 rate is not published, and is taken as an eighth

@@ -185,11 +185,13 @@ const (
 	ClobbersBounds
 	MaskedStore
 	MaskedLoad
+	// MaskedNarrow marks conditional accesses to elements too narrow for masked instructions.
+	MaskedNarrow
 )
 
 // ObstacleNames names the obstacles, lowest bit first.
 var ObstacleNames = [...]string{"early_exit", "recurrence", "real_reduction", "int_reduction", "memory_dependence", "switch",
-	"atomics", "may_alias", "uncheckable", "clobbers_bounds", "masked_store", "masked_load"}
+	"atomics", "may_alias", "uncheckable", "clobbers_bounds", "masked_store", "masked_load", "masked_narrow"}
 
 // LineBytes is the unit in which caches hold memory.
 const LineBytes = 64

@@ -257,6 +257,15 @@ func (v *Verdict) Clauses(sections bool) []ast.Clause {
 	return clauses
 }
 
+// Caveats lists the assumptions, and the totals whose rounding may change.
+func (v *Verdict) Caveats() []string {
+	caveats := slices.Clone(v.Assumptions)
+	for _, name := range v.Reorders {
+		caveats = appendNew(caveats, "the floating-point total "+name+" is reordered, so its rounding may change (--strict-fp forbids this)")
+	}
+	return caveats
+}
+
 // Atomics lists the statements that need an atomic directive alongside Clauses(sections).
 func (v *Verdict) Atomics(sections bool) []*ast.Node {
 	var statements []*ast.Node

@@ -17,6 +17,14 @@ type Fault struct {
 	Message string
 }
 
+// Kind is "race" or "map".
+func (f Fault) Kind() string {
+	if f.Race {
+		return "race"
+	}
+	return "map"
+}
+
 // Faults checks the directives that stand before a loop of the function's own text.
 func (a *Analysis) Faults(l *flow.Loop) []Fault {
 	var faults []Fault

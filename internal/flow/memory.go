@@ -94,6 +94,15 @@ func (b *builder) contents(address *Value, t Type, bytes *Value) *Value {
 	if s := last.store; s != nil && s.Value.Type == t && t.Class != Bulk && b.sameAddress(s.Address, address) && b.dominates(s.Point) {
 		return s.Value
 	}
+	if s := last.store; b.options.Unroll && s != nil && s.Loop == b.loop && s.Value.Type == t && s.Address == address {
+		// The two arms of an if may each have stored there.
+		other := b.history.lastBefore(last.time-1, places, func(store *Access) bool { return b.apart(store, address, bytes) }).store
+		if other != nil && other.Loop == b.loop && other.Address == address && other.Value.Type == t && address.Root().Op == Object {
+			if whole := Covering(s.Guard, other.Guard, b.loop); b.dominates(other.Point) || whole != nil && Implies(b.guard, whole) {
+				return b.choose(s.Guard, s.Value, other.Value)
+			}
+		}
+	}
 	v, isNew := b.intern(keyOf(Load, t, int64(last.time), "", []*Value{address}), address)
 	if !isNew {
 		return v

@@ -116,6 +116,28 @@ func (z *Sized) Sizes() []unit.Size {
 	return z.Function.Describe(z.compiled.analysis(), z.Binding, z.given)
 }
 
+// Caveats lists what the time leaves out or guesses because the code could not be followed.
+func (z *Sized) Caveats() (caveats []string) {
+	program := z.compiled.analysis()
+	if program.Irregular != "" {
+		caveats = append(caveats, program.Irregular+", so the counts may be wrong")
+	}
+	for _, call := range program.Calls {
+		caveat := fmt.Sprintf("the time of %s is not known, and is taken to be small", call.Node.Text)
+		if call.Node.Kind == ast.Unread {
+			caveat = fmt.Sprintf("line %d could not be parsed, and is not counted", call.Line())
+		} else if call.Hazard == "" || call.Node.Kind != ast.Call {
+			continue
+		}
+		if !slices.Contains(caveats, caveat) && len(caveats) < maxCaveats {
+			caveats = append(caveats, caveat)
+		}
+	}
+	return caveats
+}
+
+const maxCaveats = 5
+
 // Work is what the code does when a compiler builds it as it stands.
 func (z *Sized) Work() *loops.Profile { return z.profiles[0]() }
 
@@ -216,11 +238,4 @@ func (a *Applied) Edits() (edits []transform.Edit) {
 // Function is the edited function.
 func (a *Applied) Function(fn *unit.Function) *unit.Function {
 	return fn.Unit.Adopt(transform.Replace(fn.Function, a.Sites, a.Variants))
-}
-
-// Guard turns a panic in the analysis into an error, so that one odd file cannot end a caller's program. Defer it.
-func Guard(name string, err *error) {
-	if problem := recover(); problem != nil {
-		*err = fmt.Errorf("%s: internal error, which is a bug in loopcast: %v", name, problem)
-	}
 }

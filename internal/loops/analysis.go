@@ -34,8 +34,9 @@ const (
 	fromState
 	fromSubscripts // integers read from memory
 	hashed
-	irregular // anything but sums and products of indices and sizes
-	carried   // a variable that a loop updates, other than an induction
+	irregular   // anything but sums and products of indices and sizes
+	carried     // a variable that a loop updates, other than an induction
+	fromDefault // an input that nobody gave; known only once sizes are bound
 )
 
 // Analyse prepares a program for counting and costing.

@@ -17,6 +17,8 @@ type census struct {
 	fused []bool
 	// accesses leaves out repeated loads and those that an earlier store supplies.
 	accesses []*flow.Access
+	// registers holds the accesses to fixed elements of local arrays, which a compiler turns into variables.
+	registers []*flow.Access
 	// jumps holds the conditions that guard something which cannot be computed regardless.
 	jumps  []bool
 	arrays map[*flow.Value]int
@@ -149,8 +151,10 @@ func (a *Analysis) listAccesses(c *census) {
 				access.Guard = v.When
 			}
 		}
-		if inRegisters := root.Op == flow.Object && root.Var != nil && !root.Var.Lasting() && access.Address.Varies == 0; inRegisters ||
-			access.Store && overwritten(access, a.Accesses[i+1:]) {
+		if root.Op == flow.Object && root.Var != nil && !root.Var.Lasting() && access.Address.Varies == 0 {
+			c.registers = append(c.registers, access)
+			continue
+		} else if access.Store && overwritten(access, a.Accesses[i+1:]) {
 			continue
 		}
 		c.accesses = append(c.accesses, access)

@@ -18,13 +18,24 @@ var nominalLatency = [cost.Ops]float64{
 const (
 	loadLatency    = 5
 	forwardLatency = 7 // from a store to a load of the same address
+	// headStart keeps paths that come from an earlier iteration ahead of any that start afresh.
+	headStart = 1e6
 )
+
+// blend is a weighted sum of two latencies, with no part below zero.
+func blend(a, b cost.Latency, x, y float64) cost.Latency {
+	mix := func(a, b float64) float64 { return max(a*x+b*y, 0) }
+	return cost.Latency{Add: mix(a.Add, b.Add), Multiply: mix(a.Multiply, b.Multiply), Slow: mix(a.Slow, b.Slow),
+		Integer: mix(a.Integer, b.Integer), Memory: mix(a.Memory, b.Memory)}
+}
 
 // carrier is something that one iteration hands to the next: a variable, or an element in memory.
 type carrier struct {
 	from, to *flow.Value
 	delay    float64
 	inMemory bool
+	// odds is how often an iteration really takes it from the one before.
+	odds float64
 }
 
 // findChains measures how much latency each iteration adds to the next, by timing three iterations.
@@ -42,8 +53,7 @@ func (p *profiler) findChains(l *flow.Loop) {
 	if len(carriers) == 0 {
 		return
 	}
-	// A head start keeps paths that come from the carriers ahead of any that start afresh.
-	const headStart = 1e6
+
 	ready := make([]cost.Latency, len(carriers))
 	var first []cost.Latency
 	for round := range 3 {
@@ -67,12 +77,11 @@ func (p *profiler) findChains(l *flow.Loop) {
 		if a.Total() < headStart {
 			continue
 		}
-		growth := cost.Latency{Add: max(a.Add-b.Add, 0) / 2, Multiply: max(a.Multiply-b.Multiply, 0) / 2, Slow: max(a.Slow-b.Slow, 0) / 2,
-			Integer: max(a.Integer-b.Integer, 0) / 2, Memory: max(a.Memory-b.Memory, 0) / 2}
+		growth := blend(a, b, c.odds/2, -c.odds/2)
 		out.Obstacles |= p.obstacleOf(c)
 		if growth.Total() > out.Chain.Total() {
 			out.Chain = growth
-			out.ChainContinues = !c.inMemory && p.natures[c.from.Args[0].ID]&carried != 0 && c.from.Args[0].Op == flow.Phi
+			out.ChainContinues = c.from.Op == flow.Phi && c.from.Args[0].Op == flow.Phi && c.from.Args[0].Step == nil
 		}
 	}
 }
@@ -81,7 +90,18 @@ func (p *profiler) carriers(l *flow.Loop) []carrier {
 	var list []carrier
 	for _, phi := range l.Phis {
 		if phi.Step == nil && p.census.uses[phi.ID] > 0 {
-			list = append(list, carrier{from: phi, to: phi.Args[1]})
+			list = append(list, carrier{from: phi, to: phi.Args[1], odds: 1})
+		}
+	}
+	for i, load := range p.census.registers {
+		if load.Store || load.Loop != l || l.Encloses(load.Address.Root().Loop) {
+			continue
+		}
+		for _, store := range slices.Backward(p.census.registers[i:]) {
+			if store.Store && store.Loop == l && store.Address == load.Address {
+				list = append(list, carrier{from: load.Value, to: store.Value, odds: 1})
+				break
+			}
 		}
 	}
 	traces, streams := p.traced[l.Index], p.Work.Loops[l.Index].Streams
@@ -90,17 +110,18 @@ func (p *profiler) carriers(l *flow.Loop) []carrier {
 			if load.Store || !store.Store || streams[load.stream].Array != streams[store.stream].Array {
 				continue
 			}
-			same := 0
+			same, both := 0, 0.0
 			for i, address := range p.shifted(l).evaluate(load.Address) {
 				if address == store.at[i] {
 					same++
+					both += p.oddsOf(store.Guard)[i] * float64(p.shifted(l).evaluate(load.Guard)[i]) / width
 				}
 			}
 			if root := load.Address.Root(); same < width/2 || root.Op == flow.Object && l.Encloses(root.Loop) {
 				continue
 			}
 			// A compiler keeps the element in a register unless another store may reach it.
-			c := carrier{from: load.Value, to: store.Value, inMemory: true}
+			c := carrier{from: load.Value, to: store.Value, inMemory: true, odds: both}
 			if slices.ContainsFunc(traces, func(other trace) bool {
 				return other.Store && streams[other.stream].Array != streams[store.stream].Array && p.compilerMayAlias(store, other)
 			}) || streams[store.stream].Wobbly&l.Bit() != 0 || !store.Guard.Is(1) {
@@ -122,7 +143,13 @@ func (p *profiler) timeOf(v *flow.Value, l *flow.Loop, arrival map[*flow.Value]c
 		args = args[:1] // an inner loop's own chain is billed to that loop
 	}
 	if v.Op == flow.Select && p.census.jumps[v.Args[0].ID] {
-		args = args[1:] // the branch is predicted
+		// The branch is predicted, and only the arm that is taken counts.
+		yes, no, odds := p.timeOf(args[1], l, arrival), p.timeOf(args[2], l, arrival), p.share(v.Loop, args[0])
+		if yes.Total() >= headStart == (no.Total() >= headStart) {
+			arrival[v] = blend(yes, no, odds, 1-odds)
+			return arrival[v]
+		}
+		args = args[1:]
 	}
 	var latest cost.Latency
 	for _, arg := range args {
@@ -133,7 +160,7 @@ func (p *profiler) timeOf(v *flow.Value, l *flow.Loop, arrival map[*flow.Value]c
 	op, counted := p.classify(v, p.census)
 	switch cycles := nominalLatency[op]; {
 	case v.Op == flow.Load:
-		latest.Memory += loadLatency
+		latest.Integer += loadLatency
 	case !counted || p.census.fused[v.ID] || len(args) < len(v.Args):
 	case op == cost.Add || op == cost.Compare:
 		latest.Add += cycles
@@ -165,7 +192,7 @@ func reduces(next, phi *flow.Value, uses []int32) bool {
 	switch {
 	case next == phi:
 		return true
-	case next.Varies < phi.Loop.Bit() || uses[next.ID] > 2:
+	case next.Level() < phi.Level() || uses[next.ID] > 2:
 		return false
 	case next.Op == flow.Select:
 		return reduces(next.Args[1], phi, uses) && reduces(next.Args[2], phi, uses) && !dependsOn(next.Args[0], phi)

@@ -2,6 +2,7 @@ package loops
 
 import (
 	"math"
+	"slices"
 
 	"github.com/loopcast/loopcast/internal/flow"
 )
@@ -62,7 +63,7 @@ func (s *sampler) sampleTrips(l *flow.Loop, out *sampledLoop) {
 	var origin nature
 	for _, v := range controls(l) {
 		if origin |= s.natures[v.ID]; s.restsOnDefault(v, map[*flow.Value]bool{}) {
-			origin |= fromData | fromState
+			origin |= fromData | fromDefault
 		}
 	}
 	if origin&(fromData|hashed) != 0 && out.basis == "" {
@@ -71,10 +72,14 @@ func (s *sampler) sampleTrips(l *flow.Loop, out *sampledLoop) {
 	// Made-up data says little about an end that depends on what the program itself computes.
 	for i := range width {
 		switch unbounded := math.IsInf(bound[i], 1); {
-		case unbounded && (r.silent || origin&fromState != 0):
+		case unbounded && r.closing && origin&fromDefault == 0:
+		case unbounded && (r.silent || origin&fromDefault != 0):
 			out.trips[i], out.basis, out.guessed = DefaultTrips, uninformed.basis, true
-		case origin&fromState != 0:
-			out.trips[i] = math.Sqrt(max(r.trips.mean(), min(bound[i], 1)) * bound[i])
+		case origin&(fromState|fromDefault) != 0:
+			out.trips[i] = math.Sqrt(max(r.trips.mean(), min(bound[i], 1)) * min(bound[i], max(DefaultTrips, r.trips.mean())*stateReach))
+		}
+		if l.Open && len(l.Children) == 0 && !l.TestsLast() && out.basis != "" && !out.guessed {
+			out.trips[i] += testShare
 		}
 	}
 }
@@ -97,8 +102,11 @@ func (s *sampler) restsOnDefault(v *flow.Value, seen map[*flow.Value]bool) bool 
 
 // How far the odds seen on made-up data are moved towards one half.
 const (
-	dataDoubt  = 0.06
-	stateDoubt = 0.6
+	dataDoubt     = 0.15
+	stateDoubt    = 0.5
+	oneSidedDoubt = 0.5
+	stateReach    = 4.0
+	testShare     = 0.6
 )
 
 // oddsOf is the probability that a guard holds, in each lane.
@@ -128,7 +136,14 @@ func (s *sampler) oddsOf(guard *flow.Value) *weights {
 		if origin&fromState != 0 {
 			doubt = stateDoubt
 		} else if origin&fromData != 0 {
-			doubt = dataDoubt
+			// An author writes a threshold that the real data falls on both sides of.
+			test := guard
+			if test.Op == flow.Not {
+				test = test.Args[0]
+			}
+			if doubt = dataDoubt; (test.Op == flow.Less || test.Op == flow.LessEq) && origin&carried == 0 && slices.Min(values[:]) == slices.Max(values[:]) {
+				doubt = oneSidedDoubt
+			}
 		}
 		if guard.Varies == 0 && guard.Op != flow.Const && (origin&fromData != 0 || s.restsOnDefault(guard, map[*flow.Value]bool{})) {
 			// A flag or an error check: the time of interest is that of the path that does the work.

@@ -52,6 +52,9 @@ func (a *Analysis) guessTrips(l *flow.Loop, b *Binding, rows float64, size func(
 		}
 		consider(x, 0)
 	}
+	if length, array := a.rowWalked(l, size); !best.informed && length >= 2 {
+		return guess{0.75 * length, "from the rows of " + array, true}
+	}
 	return best
 }
 
@@ -59,14 +62,37 @@ func (a *Analysis) guessTrips(l *flow.Loop, b *Binding, rows float64, size func(
 func (a *Analysis) entriesCovered(l *flow.Loop, size func(*flow.Value) float64) (float64, string) {
 	algebra := flow.Algebra{ExpandFrom: 1, Resolve: true}
 	for _, access := range l.Accesses {
-		root := access.Address.Root()
-		extent, known := a.Extent(root)
-		if !known || !algebra.Of(access.Address).Mentions(a.blindStart(l, &algebra)) {
+		for v := access.Address; v.Op == flow.Offset || v.Op == flow.Member; v = v.Args[0] {
+			if v.Op == flow.Member || !algebra.Of(v.Args[1]).Mentions(a.blindStart(l, &algebra)) {
+				continue
+			}
+			slope, _, _ := algebra.Of(v.Args[1]).Linear(l.Counter.Atom())
+			step, constant := slope.Constant()
+			if extent, known := a.Extent(v.Args[0]); constant && step > 0 && v.Dim != nil {
+				return size(v.Dim) / float64(step), v.Label()
+			} else if constant && step > 0 && known {
+				return size(extent.Bytes) / max(size(v.Args[2]), 1) / float64(step), v.Label()
+			}
+		}
+	}
+	return 0, ""
+}
+
+// rowWalked is the length of the padded rows along which a loop's index walks, as in "list[i*width + k]".
+func (a *Analysis) rowWalked(l *flow.Loop, size func(*flow.Value) float64) (float64, string) {
+	algebra := flow.Algebra{ExpandFrom: 1, Resolve: true}
+	for _, access := range l.Accesses {
+		along, _, _ := algebra.Of(access.Address).Linear(l.Counter.Atom())
+		if l.Depth < 2 || len(along) != 1 || along.Has(a.varying) {
 			continue
 		}
-		slope, _, _ := algebra.Of(access.Address).Linear(l.Counter.Atom())
-		if stride, constant := slope.Constant(); constant && stride > 0 {
-			return size(extent.Bytes) / float64(stride), root.Label()
+		across, _, _ := algebra.Of(access.Address).Linear(l.Parent().Counter.Atom())
+		if length, rest := across.Divide(along); len(rest) == 0 && len(length) == 1 && !length.Has(a.varying) {
+			product := float64(length[0].Coef)
+			for _, atom := range length.Atoms() {
+				product *= size(a.Value(int32(atom)))
+			}
+			return product, access.Address.Label()
 		}
 	}
 	return 0, ""

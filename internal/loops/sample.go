@@ -296,6 +296,7 @@ func (f *frame) load(v *flow.Value) *lanes {
 	salt := int64(f.census().arrayOf(root)) << 48
 	rowLength, isOffsets := f.rowLengths[root]
 	limit := f.rangeOf(root)
+
 	for i, address := range addresses {
 		offset := address - base[i]
 		switch {

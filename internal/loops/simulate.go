@@ -26,6 +26,10 @@ type run struct {
 	trips weights
 	// silent is set if no lane was seen to stop before the loop's bound.
 	silent bool
+	// gaps holds, for each comparison in the condition, how far it was from failing at first and at last.
+	gaps [][2]weights
+	// closing is set if some comparison is on its way to failing.
+	closing bool
 }
 
 // simulated gives a Phi, After, Ran or Left from a run of its loop.
@@ -153,6 +157,7 @@ func (f *frame) iterate(r *run, k int, bound *weights, searching bool) bool {
 		}
 	}
 	if searching && l.Open {
+		f.trackGaps(r, k)
 		for i, holds := range f.evaluate(l.Cond) {
 			if holds == 0 && l.TestsLast() {
 				end(i, k+1)
@@ -177,6 +182,34 @@ func (f *frame) iterate(r *run, k int, bound *weights, searching bool) bool {
 	return slices.Contains(r.ended[:], -1)
 }
 
+func (f *frame) trackGaps(r *run, k int) {
+	tests := slices.DeleteFunc(flow.Conjuncts(f.loop.Cond), func(test *flow.Value) bool { return test.Op != flow.Less && test.Op != flow.LessEq })
+	if k == 0 {
+		r.gaps = make([][2]weights, len(tests))
+	}
+	for t, test := range tests {
+		low, high := f.evaluate(test.Args[0]), f.evaluate(test.Args[1])
+		for i := range width {
+			gap := float64(high[i] - low[i])
+			if test.Args[0].Type.Class == flow.Real {
+				gap = real(high[i]) - real(low[i])
+			}
+			r.gaps[t][min(k, 1)][i] = gap
+		}
+	}
+}
+
+// untilClosed is the number of iterations until a comparison fails in a lane, at the rate seen so far.
+func (r *run) untilClosed(lane, steps int) float64 {
+	least := math.Inf(1)
+	for _, gaps := range r.gaps {
+		if first, last := gaps[0][lane], gaps[1][lane]; last < first && last > 0 && steps > 1 {
+			least, r.closing = min(least, last/(first-last)*float64(steps-1)), true
+		}
+	}
+	return least
+}
+
 // extrapolate lets the lanes that are still running stop at the rate seen in the later iterations.
 func (r *run) extrapolate(bound *weights, searching bool) {
 	steps := len(r.history) - 1
@@ -196,11 +229,11 @@ func (r *run) extrapolate(bound *weights, searching bool) {
 		if k >= 0 {
 			continue
 		}
-		remaining := max(bound[i]-float64(steps), 0)
+		remaining := min(max(bound[i]-float64(steps), 0), r.untilClosed(i, steps), maxTrips)
 		if searching && stops > 0 {
 			mean := max(exposure, 1) / stops
 			remaining = mean * (1 - math.Exp(-remaining/mean))
-		} else if math.IsInf(remaining, 1) {
+		} else if remaining == maxTrips {
 			remaining = float64(max(DefaultTrips-steps, 0))
 		}
 		r.trips[i] = float64(steps) + remaining

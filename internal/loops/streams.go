@@ -137,6 +137,8 @@ func (p *profiler) findObstacles(l *flow.Loop) {
 		switch {
 		case stream.Atomics > 0:
 			out.Obstacles |= cost.Atomics
+		case masked && stream.Bytes < 4:
+			out.Obstacles |= cost.MaskedNarrow
 		case masked && t.Store:
 			out.Obstacles |= cost.MaskedStore
 		case masked:

@@ -81,11 +81,7 @@ func directiveTexts(statements []*ast.Node) (texts []string) {
 }
 
 func (p *plan) assume(v *deps.Verdict) {
-	notes := slices.Clone(v.Assumptions)
-	for _, name := range v.Reorders {
-		notes = append(notes, "the floating-point total "+name+" is reordered, so its rounding may change (--strict-fp forbids this)")
-	}
-	for _, note := range notes {
+	for _, note := range v.Caveats() {
 		if !slices.Contains(p.assumptions, note) {
 			p.assumptions = append(p.assumptions, note)
 		}

@@ -174,6 +174,33 @@ func (s *Site) existing() []*ast.Node {
 	return found
 }
 
+// HasDirectives reports whether the region has any, other than atomics.
+func (s *Site) HasDirectives() bool { return len(s.existing()) > 0 }
+
+// MayBeResident reports whether a data region, or an existing target, may have the region's data on a device.
+func (s *Site) MayBeResident() bool {
+	return s.Offloaded() || s.surroundings().Within((*ast.Directive).MovesData) != nil
+}
+
+// Portable reports whether the region is only arithmetic on memory, as a port to another kind of chip must be.
+func (s *Site) Portable() bool {
+	return !slices.ContainsFunc(s.Loops, func(l *flow.Loop) bool {
+		return slices.ContainsFunc(l.Calls, func(call *flow.Call) bool { return call.Hazard != "" })
+	})
+}
+
+// Faults lists the provable errors in the region's directives.
+func (s *Site) Faults() (faults []deps.Fault) {
+	for _, l := range s.ownLoops() {
+		for _, fault := range s.Analysis.Faults(l) {
+			if !slices.Contains(faults, fault) {
+				faults = append(faults, fault)
+			}
+		}
+	}
+	return faults
+}
+
 // Offloaded reports whether the region, as written, runs something on a GPU.
 func (s *Site) Offloaded() bool {
 	return s.surroundings().Within((*ast.Directive).Offloads) != nil ||

@@ -36,6 +36,13 @@ const (
 
 func (s Size) String() string { return s.Name + " = " + sizes.Number(s.Value) + " (" + s.Source + ")" }
 
+const unnamed = "an unnamed size"
+
+// Settable reports whether the size has a name that can be set.
+func (s Size) Settable() bool {
+	return s.Name != unnamed && s.Name != flow.ThreadCount && s.Name != flow.ThreadNumber
+}
+
 // Merge lays the sources of sizes over one another.
 func (f *Function) Merge(given Given) map[string]float64 {
 	if len(given.Config)+len(f.Sizes) == 0 {
@@ -134,7 +141,7 @@ func (f *Function) Describe(a *loops.Analysis, b *loops.Binding, given Given) []
 		}
 		named := slices.ContainsFunc(a.Sizes, func(other *flow.Value) bool { return other.Op == flow.Named && loops.RestsOnInput(other) })
 		if size.Name == "" && !named {
-			size.Name = "an unnamed size"
+			size.Name = unnamed
 		}
 		if size.Name != "" && v.Type.Class == flow.Integer && !slices.ContainsFunc(list, func(s Size) bool { return s.Name == size.Name }) {
 			list = append(list, size)

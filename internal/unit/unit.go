@@ -188,3 +188,10 @@ func (f *Function) Sites(resident bool) []*transform.Site {
 		InParallel: calls.inParallel[f.Name] || f.DeclareTarget, InDataRegion: calls.inDataRegion[f.Name] || calls.entersData, Resident: resident,
 	})
 }
+
+// Guard turns a panic in the analysis into an error, so that one odd file cannot end a caller's program. Defer it.
+func Guard(name string, err *error) {
+	if problem := recover(); problem != nil {
+		*err = fmt.Errorf("%s: internal error, which is a bug in loopcast: %v", name, problem)
+	}
+}

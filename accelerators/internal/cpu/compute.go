@@ -18,7 +18,7 @@ type vectors struct {
 // vectorise follows the rules of a compiler without fast-math.
 func (c *model) vectorise(l *cost.Loop, t team) vectors {
 	v := vectors{lanes: 1}
-	blocked := cost.EarlyExit | cost.Recurrence | cost.MemoryDependence | cost.Switch | cost.Atomics | cost.RealReduction | cost.Uncheckable
+	blocked := cost.EarlyExit | cost.Recurrence | cost.MemoryDependence | cost.Switch | cost.Atomics | cost.RealReduction | cost.Uncheckable | cost.MaskedNarrow
 	if l.Simd {
 		blocked &^= cost.RealReduction | cost.Uncheckable
 	}

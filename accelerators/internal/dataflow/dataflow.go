@@ -68,7 +68,7 @@ func loop(m *cost.Machine, w *cost.Work, i int, peak float64, bill *cost.Bill) {
 	bill.Add(m, i, pipeline, steps*math.Ceil(width/copies)/m.Clock)
 
 	// An ordered loop that is innermost starts an iteration as soon as its chain allows; one further out drains the pipeline.
-	hops := math.Sqrt(min(m.Cores, copies*units/(m.VectorBytes/4)))
+	hops := math.Sqrt(min(m.Cores, width*units/(m.VectorBytes/4)))
 	drains := steps
 	if l.Independence == cost.Ordered && l.Depth > 0 {
 		drains = steps / max(l.Trips(), 1)

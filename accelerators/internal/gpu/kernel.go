@@ -109,7 +109,10 @@ func (k *kernel) memory() {
 		}
 	}
 	thrashing := cost.Miss(walkers, k.L1)
-	missing := 0.0
+	// stray is the share of the misses that are not those of whole warps streaming through memory.
+	missing, stray := 0.0, 0.0
+	// Unlike a CPU, a GPU does not read the sectors that it overwrites whole.
+	moved, unread := 0.0, 0.0
 	for j := range l.Streams {
 		s := &l.Streams[j]
 		if k.work.Arrays[s.Array].Local {
@@ -134,7 +137,16 @@ func (k *kernel) memory() {
 		distinct := min(loads, 1+(s.Offsets-1)*0.4)
 		k.add(requests, warps*(loads+s.Stores)*lines/k.cores/k.Clock)
 		k.add(sectorLoads, warps*distinct*fresh*sectors*sectorBytes/k.L3Bandwidth)
-		k.add(sectorStores, warps*s.Stores*sectors*sectorBytes/k.L3Bandwidth)
+		stores := sectorStores
+		moved += s.Range * (1 + math.Ceil(min(s.Stores, 1)))
+		if k.across > 0 && k.across < len(s.Strides) && s.Along(k.across) == cost.Unit {
+			if stores = wholeSectorStores; s.Loads == 0 {
+				unread += s.Range
+			}
+		} else {
+			stray += distinct * fresh
+		}
+		k.add(stores, warps*s.Stores*sectors*sectorBytes/k.L3Bandwidth)
 		k.add(corePort, warps*(distinct*fresh+s.Stores)*sectors*sectorBytes/(64*k.Clock*k.cores))
 		k.add(hitWait, k.serial*loads*10/k.Clock)
 		k.add(replayWait, k.serial*(loads+s.Stores)*lines/k.Clock)
@@ -147,13 +159,17 @@ func (k *kernel) memory() {
 	}
 	// A thread has several loads in flight, unless a store that may alias stands between them.
 	first, rest := min(missing, 1), max(missing-1, 0)
+	stray /= max(missing, 1e-9)
 	if _, stores := l.Accesses(); stores == 0 && l.Innermost && l.Obstacles&cost.EarlyExit == 0 && l.Depth > k.across {
 		first, rest = 0, missing
 	}
 	k.add(missWait, k.serial*first*k.Latency/2)
 	k.add(overlappedMissWait, k.serial*rest*k.Latency/8)
-	k.add(memoryWait, k.serial*(first+rest/4)*inMemory*k.Latency/2)
-	k.add(memoryTraffic, l.Beyond(k.L3*0.7)/k.Bandwidth/k.Efficiency)
+	k.add(memoryWait, k.serial*(first+rest/4)*inMemory*k.Latency/2*stray)
+	k.add(streamingWait, k.serial*(first+rest/4)*inMemory*k.Latency/2*(1-stray))
+	traffic := l.Beyond(k.L3*0.7) * (1 - unread/max(moved, 1)) / k.Bandwidth / k.Efficiency
+	k.add(memoryTraffic, traffic*stray)
+	k.add(streamingTraffic, traffic*(1-stray))
 }
 
 // coalescing is the number of sectors and of lines that one request of a warp touches.

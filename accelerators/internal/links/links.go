@@ -158,13 +158,10 @@ func Halo(m *cost.Machine, bytes float64) float64 {
 		return 0
 	}
 	if m.Chips() > m.Fabric.Pod {
-		return networkLatency + bytes/2/m.Fabric.Network
+		return cost.NetworkLatency + bytes/2/m.Fabric.Network
 	}
 	return m.Fabric.Latency + bytes/2/m.Fabric.Bandwidth
 }
-
-// networkLatency is assumed for a message between pods or nodes.
-const networkLatency = 10e-6
 
 // AllGather is the time for every chip to get the whole of some bytes that are spread over all. An all-reduce takes two.
 func AllGather(m *cost.Machine, bytes float64) float64 {
@@ -193,7 +190,7 @@ func AllGather(m *cost.Machine, bytes float64) float64 {
 		seconds = f.Latency*2 + max(hops*f.Latency, bytes*(1-1/local)/rate)
 	}
 	if pods := math.Ceil(chips / f.Pod); pods > 1 {
-		seconds += networkLatency*math.Log2(pods) + bytes*(1-1/pods)/(f.Network*local)
+		seconds += cost.NetworkLatency*math.Log2(pods) + bytes*(1-1/pods)/(f.Network*local)
 	}
 	return seconds
 }
@@ -218,25 +215,4 @@ func axes(shape []int, f cost.Fabric, chips float64) []float64 {
 		lengths, chips = append(lengths, length), chips/length
 	}
 	return lengths
-}
-
-// Staging is the time to move bytes between two devices through their hosts, and the route taken.
-func Staging(from, to *cost.Machine, bytes float64) (seconds float64, via string) {
-	source, target := from, to
-	for _, end := range []**cost.Machine{&source, &target} {
-		if device := *end; device.Host != nil {
-			rate := device.Pageable
-			if device.Unified {
-				rate = device.Link
-			}
-			seconds, *end = seconds+device.LinkLatency+bytes/device.Chips()/rate, device.Host
-		}
-	}
-	switch {
-	case source.Name != target.Name:
-		return seconds + networkLatency + bytes/min(source.Fabric.Network, target.Fabric.Network), source.Name + " > " + target.Name
-	case from.Host != nil && to.Host != nil:
-		return seconds, source.Name
-	}
-	return seconds, "direct"
 }

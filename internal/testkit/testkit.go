@@ -1,0 +1,57 @@
+// Package testkit holds what the tests of several packages share.
+package testkit
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/loopcast/loopcast/internal/opaque"
+	"github.com/loopcast/loopcast/internal/unit"
+	"github.com/loopcast/loopcast/parser"
+)
+
+// Path locates a file under the repository's testdata.
+func Path(elements ...string) string {
+	_, here, _, _ := runtime.Caller(0)
+	return filepath.Join(append([]string{filepath.Dir(here), "..", "..", "testdata"}, elements...)...)
+}
+
+// Read returns a file's text.
+func Read(t testing.TB, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return string(text)
+}
+
+// Write puts files into a directory, making any folders that they need, and returns it.
+func Write(t testing.TB, dir string, files map[string]string) string {
+	t.Helper()
+	for name, text := range files {
+		path := filepath.Join(dir, name)
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o644))
+	}
+	return dir
+}
+
+// Unit parses C text that must give no warning.
+func Unit(t testing.TB, text string) *unit.Unit {
+	t.Helper()
+	file, err := parser.Parse("test.c", []byte(text), parser.Options{})
+	require.NoError(t, err)
+	require.Empty(t, file.Warnings(), text)
+	return unit.New(opaque.Open(file), unit.Safety{})
+}
+
+// Function parses C text, and returns its only candidate function.
+func Function(t testing.TB, text string) *unit.Function {
+	t.Helper()
+	fn, err := Unit(t, text).Choose("")
+	require.NoError(t, err)
+	return fn
+}

@@ -1,0 +1,156 @@
+package predict
+
+import (
+	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/parser"
+)
+
+// AdviseOptions says what to rank. The zero value ranks every region on DefaultDevices by time.
+type AdviseOptions struct {
+	// Function, unless it is empty, is the only one looked at. Lines, unless it is nil, keeps only the regions that hold one of them.
+	Function string
+	Lines    []int
+	Set      map[string]float64
+	// Devices holds names or YAML files, or "all". The first CPU is the baseline.
+	Devices   []string
+	Threads   int
+	Precision string
+	// Objective is "time" or "energy".
+	Objective string
+	// Resident says that the arrays are on the GPU already, and offers the variants that copy nothing.
+	Resident bool
+	// Curves adds each region's time against its size.
+	Curves bool
+}
+
+// Advice is the ranked options for each region of a file, those that save the most first.
+type Advice struct {
+	Regions []Region `json:"regions"`
+	// Warnings lists what could not be read, and UnreadLoops the loops that were lost with it.
+	Warnings    []parser.Warning `json:"warnings"`
+	UnreadLoops []parser.Warning `json:"unread"`
+
+	path string
+	text []byte
+}
+
+// Region is an outermost loop with its directives, or neighbouring ones that are best offloaded under one data region.
+type Region struct {
+	File     string `json:"file"`
+	Function string `json:"function"`
+	// Line and Column are those of the first loop's keyword; EndLine is the region's last.
+	Line     int      `json:"line"`
+	Column   int      `json:"column"`
+	EndLine  int      `json:"end_line"`
+	Baseline Baseline `json:"baseline"`
+	// Options is best first, and includes leaving the code as it is written.
+	Options  []Option    `json:"options"`
+	Rejected []Rejection `json:"rejected"`
+	// Assumptions lists the sizes, the estimated counts, and what the options' safety rests on.
+	Assumptions []string `json:"assumptions"`
+	// DefaultSizes names the sizes that nothing gave.
+	DefaultSizes []string    `json:"default_sizes,omitempty"`
+	BreakEven    []BreakEven `json:"break_even,omitempty"`
+	// Faults lists provable errors in the directives that the region already has.
+	Faults []Fault `json:"faults,omitempty"`
+	// Ignored is set by a "loopcast: ignore" comment. Such a region is never changed.
+	Ignored bool `json:"ignored,omitempty"`
+	// Parts holds the regions that a merged one covers, each as it would be alone.
+	Parts  []Region `json:"parts,omitempty"`
+	Curves []Curve  `json:"curves,omitempty"`
+
+	// calls names the functions that the region calls.
+	calls     []string
+	offloaded bool
+	energy    bool
+}
+
+// Baseline is the code as written, on the first CPU.
+type Baseline struct {
+	Device string `json:"device"`
+	Prediction
+}
+
+// Option is one variant on one device.
+type Option struct {
+	Device  string `json:"device"`
+	Class   string `json:"class"`
+	Variant string `json:"variant"`
+	Prediction
+	// Speedup is over the baseline, and SpeedupLow its 10th percentile.
+	Speedup    float64 `json:"speedup"`
+	SpeedupLow float64 `json:"speedup_low"`
+	Edits      []Edit  `json:"edits"`
+	// Flags is what a compiler needs to build the edits.
+	Flags string `json:"flags,omitempty"`
+	// Assumptions lists what the edits' safety rests on.
+	Assumptions []string `json:"assumptions,omitempty"`
+	// Port is set for a device that runs no OpenMP. It has no edits; Needs says what porting takes.
+	Port  bool     `json:"port,omitempty"`
+	Needs []string `json:"needs,omitempty"`
+
+	// threaded is set if the edits start threads or offload.
+	threaded, offloads bool
+	machine            *cost.Machine
+}
+
+// Edit replaces the bytes from Start up to End of the original file.
+type Edit struct {
+	File  string `json:"file"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Text  string `json:"text"`
+}
+
+// Rejection is a variant that would not be safe, or does not apply.
+type Rejection struct {
+	Variant string `json:"variant"`
+	Reason  string `json:"reason"`
+}
+
+// Fault is a provable error in an existing directive.
+type Fault struct {
+	// Kind is "race" or "map".
+	Kind    string `json:"kind"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+// BreakEven is the size from which a kind of change pays. Other sizes grow in proportion.
+type BreakEven struct {
+	// Change is "threading" or "offload".
+	Change  string  `json:"change"`
+	Device  string  `json:"device"`
+	Variant string  `json:"variant"`
+	Size    string  `json:"size"`
+	Value   float64 `json:"value"`
+}
+
+// Curve is one option's time at several values of a size, with the others in proportion.
+type Curve struct {
+	Device  string    `json:"device"`
+	Variant string    `json:"variant"`
+	Size    string    `json:"size"`
+	Values  []float64 `json:"values"`
+	Seconds []float64 `json:"seconds"`
+}
+
+const portVariant = "port"
+
+// score is what the objective minimises.
+func (r *Region) score(p Prediction) float64 {
+	if r.energy {
+		return p.Joules
+	}
+	return p.Seconds
+}
+
+// Best is the first option that is not a port.
+func (r *Region) Best() Option {
+	for _, o := range r.Options {
+		if !o.Port {
+			return o
+		}
+	}
+	return Option{}
+}

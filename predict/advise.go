@@ -1,0 +1,140 @@
+package predict
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/sizes"
+	"github.com/loopcast/loopcast/internal/transform"
+	"github.com/loopcast/loopcast/internal/unit"
+)
+
+// adviser is one call of Advise or Place.
+type adviser struct {
+	*Predictor
+	AdviseOptions
+	machines []*cost.Machine
+	baseline *cost.Machine
+	run      cost.Run
+	source   *parsed
+}
+
+func (p *Predictor) newAdviser(source Source, options AdviseOptions) (*adviser, error) {
+	a := &adviser{Predictor: p, AdviseOptions: options}
+	if !slices.Contains([]string{"", "time", "energy"}, options.Objective) {
+		return nil, fmt.Errorf("unknown objective %q: it must be time or energy", options.Objective)
+	}
+	var runErr, deviceErr, err error
+	a.run, runErr = newRun(options.Threads, options.Precision)
+	a.machines, a.baseline, deviceErr = p.lineup(options.Devices)
+	if err = cmp.Or(runErr, deviceErr, sizes.Check(options.Set)); err == nil {
+		a.source, err = p.sources.get(source)
+	}
+	return a, err
+}
+
+// Advise ranks the safe changes and the devices for each loop nest of a file.
+func (p *Predictor) Advise(ctx context.Context, source Source, options AdviseOptions) (advice *Advice, err error) {
+	defer unit.Guard(source.Path, &err)
+	a, err := p.newAdviser(source, options)
+	if err != nil {
+		return nil, err
+	}
+	functions := a.source.unit.WithLoops()
+	if options.Function != "" {
+		fn, err := a.source.unit.Named(options.Function)
+		if err != nil {
+			return nil, err
+		}
+		functions = []*unit.Function{fn}
+	}
+	regions := make([][]Region, len(functions))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, fn := range functions {
+		group.Go(func() (err error) {
+			defer unit.Guard(source.Path, &err)
+			regions[i], err = a.function(ctx, fn)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	file := a.source.unit.Source
+	advice = &Advice{Regions: append([]Region{}, slices.Concat(regions...)...), Warnings: a.source.file.Warnings(), UnreadLoops: a.source.file.UnreadLoops(),
+		path: file.Name, text: file.Text}
+	SortRegions(advice.Regions)
+	return advice, nil
+}
+
+// SortRegions puts first the regions whose best option saves the most.
+func SortRegions(regions []Region) {
+	saving := func(r Region) float64 { return r.score(r.current()) - r.score(r.Best().Prediction) }
+	slices.SortStableFunc(regions, func(a, b Region) int { return cmp.Compare(saving(b), saving(a)) })
+}
+
+func (a *adviser) function(ctx context.Context, fn *unit.Function) ([]Region, error) {
+	if a.Lines != nil && !slices.ContainsFunc(a.Lines, func(line int) bool { return covers(fn.Def.Span, line) }) {
+		return nil, nil
+	}
+	sites := slices.DeleteFunc(fn.Sites(a.Resident), func(s *transform.Site) bool {
+		return a.Lines != nil && !slices.ContainsFunc(a.Lines, func(line int) bool { return covers(s.Span(), line) })
+	})
+	regions := make([]Region, len(sites))
+	group, inner := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, site := range sites {
+		group.Go(func() (err error) {
+			defer unit.Guard(fn.Unit.Source.Name, &err)
+			regions[i], err = a.newSearch(inner, fn, site).region()
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil || !slices.ContainsFunc(a.machines, func(m *cost.Machine) bool { return m.Class == cost.GPU }) {
+		return regions, err
+	}
+	for _, run := range slices.Backward(transform.Neighbours(sites)) {
+		first := slices.IndexFunc(sites, func(s *transform.Site) bool { return s.Loops[0] == run.Loops[0] })
+		parts := regions[first : first+len(run.Loops)]
+		merged, err := a.merge(a.newSearch(ctx, fn, run), parts)
+		if err != nil {
+			return nil, err
+		} else if merged != nil {
+			regions = slices.Replace(regions, first, first+len(parts), *merged)
+		}
+	}
+	return regions, nil
+}
+
+// merge returns neighbouring regions as one, if sharing a data region beats the best of each alone.
+func (a *adviser) merge(s *search, parts []Region) (*Region, error) {
+	// Parts whose sizes are defaults each have their own, so their times cannot be compared with the whole's.
+	apart := 0.0
+	for _, part := range parts {
+		if apart += part.score(part.Best().Prediction); part.Ignored {
+			return nil, nil
+		}
+	}
+	if len(s.defaultSizes()) > 0 {
+		var err error
+		if apart, err = s.partsAtOwnSizes(parts); err != nil {
+			return nil, err
+		}
+	}
+	if !s.worthMerging(apart) {
+		return nil, nil
+	}
+	merged, err := s.region()
+	if best := merged.Best(); err != nil || !best.offloads || merged.score(best.Prediction)*leastGain > apart {
+		return nil, err
+	}
+	merged.Parts = slices.Clone(parts)
+	return &merged, nil
+}

@@ -1,0 +1,176 @@
+package predict
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/kernel"
+	"github.com/loopcast/loopcast/internal/transform"
+	"github.com/loopcast/loopcast/internal/unit"
+)
+
+// scaling varies a region's sizes together.
+type scaling struct {
+	*search
+	// sizes holds those that vary, and principal is the largest.
+	sizes     []unit.Size
+	principal unit.Size
+	// overridden is the search's, and any constants among sizes.
+	overridden map[string]bool
+	subjects   map[*candidate]*kernel.Subject
+}
+
+// leastScaled keeps small constants, such as a stencil's radius, as they are.
+const leastScaled = 32
+
+func (s *search) newScaling() *scaling {
+	sc := &scaling{search: s, subjects: map[*candidate]*kernel.Subject{}}
+	all := s.asWritten.Sizes()
+	free := slices.ContainsFunc(all, func(size unit.Size) bool { return size.Source != unit.FromCode })
+	for _, size := range all {
+		if size.Settable() && (size.Source != unit.FromCode || !free && size.Value >= leastScaled) {
+			if sc.sizes = append(sc.sizes, size); size.Value > sc.principal.Value {
+				sc.principal = size
+			}
+		}
+	}
+	if sc.principal.Value < 2 {
+		return nil
+	}
+	sc.overridden = s.fn.Overridden(s.fn.Merge(sc.given(1)))
+	return sc
+}
+
+func (sc *scaling) given(factor float64) unit.Given {
+	set := map[string]float64{}
+	maps.Copy(set, sc.Set)
+	for _, size := range sc.sizes {
+		set[size.Name] = max(math.Round(size.Value*factor), min(size.Value, 3))
+	}
+	return unit.Given{Set: set, Config: sc.options.Sizes}
+}
+
+func (sc *scaling) at(p placed, factor float64) *kernel.Case {
+	if sc.subjects[p.candidate] == nil {
+		if sc.subjects[p.candidate] = p.sized.Subject; len(sc.overridden) != len(sc.search.overridden) {
+			sc.subjects[p.candidate] = kernel.Region(sc.fn, sc.site, p.Statements, sc.overridden)
+		}
+	}
+	return sc.subjects[p.candidate].At(sc.given(factor), sc.asWritten.Binding.Threads).On(p.machine, sc.run)
+}
+
+// seconds is an option's time with the sizes scaled, by the formulas, corrected as the prediction corrected them at the real sizes.
+func (sc *scaling) seconds(p placed, factor float64) float64 {
+	return sc.at(p, factor).Bill.Seconds() * p.Seconds / p.priced.Bill.Seconds()
+}
+
+// The search for a break-even size moves by this factor, and then halves the step this often.
+const (
+	breakEvenStep     = 8
+	breakEvenHalvings = 2
+	largestFactor     = 100
+)
+
+// crossing finds the factor from which one option beats the others, if it does anywhere in reach.
+func (sc *scaling) crossing(challenger placed, holders ...placed) (float64, bool) {
+	lead := func(factor float64) float64 {
+		least := math.Inf(1)
+		for _, holder := range holders {
+			if factor == 1 {
+				least = min(least, holder.Seconds/challenger.Seconds)
+			} else {
+				least = min(least, sc.seconds(holder, factor))
+			}
+		}
+		if factor == 1 {
+			return math.Log(least)
+		}
+		return math.Log(least / sc.seconds(challenger, factor))
+	}
+	near, nearLead := 1.0, lead(1)
+	step := float64(breakEvenStep)
+	if nearLead > 0 {
+		step = 1 / step
+	}
+	far, farLead := near*step, lead(near*step)
+	for farLead > 0 == (nearLead > 0) {
+		hopeless := step > 1 && farLead < nearLead+0.2
+		if near, nearLead, far = far, farLead, far*step; hopeless || far > largestFactor || near*sc.principal.Value <= 2 {
+			return 0, false
+		}
+		farLead = lead(far)
+	}
+	for range breakEvenHalvings {
+		middle := math.Sqrt(near * far)
+		if x := lead(middle); x > 0 == (nearLead > 0) {
+			near, nearLead = middle, x
+		} else {
+			far, farLead = middle, x
+		}
+	}
+	factor := near * math.Pow(far/near, nearLead/(nearLead-farLead))
+	return factor, step < 1 || sc.at(challenger, factor).Bill.Fit == ""
+}
+
+func (s *search) findBreakEvens(baseline placed) {
+	first := func(base transform.Base) *placed {
+		i := slices.IndexFunc(s.chosen, func(p placed) bool {
+			return p.recipe.Base == base && (base == transform.GPU || p.machine == s.baseline)
+		})
+		if i < 0 {
+			return nil
+		}
+		return &s.chosen[i]
+	}
+	threaded, offloaded := first(transform.CPU), first(transform.GPU)
+	sc := s.newScaling()
+	if sc == nil || s.out.energy {
+		return
+	}
+	note := func(change string, challenger *placed, holders ...placed) {
+		if challenger == nil {
+			return
+		}
+		if factor, found := sc.crossing(*challenger, holders...); found {
+			s.out.BreakEven = append(s.out.BreakEven, BreakEven{change, challenger.machine.Name, challenger.recipe.String(), sc.principal.Name, twoDigits(factor * sc.principal.Value)})
+		}
+	}
+	rivals := []placed{baseline}
+	if serial := first(transform.Serial); serial != nil {
+		note("threading", threaded, *serial)
+	} else if !s.site.HasDirectives() {
+		note("threading", threaded, baseline)
+	}
+	if threaded != nil {
+		rivals = append(rivals, *threaded)
+	}
+	if note("offload", offloaded, rivals...); offloaded != nil {
+		rivals = append(rivals, *offloaded)
+	}
+	if s.Curves {
+		sc.drawCurves(rivals)
+	}
+}
+
+func twoDigits(x float64) float64 {
+	unit := math.Pow(10, max(math.Floor(math.Log10(x))-1, 0))
+	return max(math.Round(x/unit)*unit, 1)
+}
+
+const curvePoints = 25
+
+func (sc *scaling) drawCurves(options []placed) {
+	low, high := max(4/sc.principal.Value, 1e-5), 4.0
+	for _, b := range sc.out.BreakEven {
+		low, high = min(low, b.Value/sc.principal.Value), max(high, 2*b.Value/sc.principal.Value)
+	}
+	for _, p := range options {
+		curve := Curve{Device: p.machine.Name, Variant: p.recipe.String(), Size: sc.principal.Name}
+		for i := range curvePoints {
+			factor := low * math.Pow(high/low, float64(i)/(curvePoints-1))
+			curve.Values, curve.Seconds = append(curve.Values, factor*sc.principal.Value), append(curve.Seconds, sc.seconds(p, factor))
+		}
+		sc.out.Curves = append(sc.out.Curves, curve)
+	}
+}

@@ -1,0 +1,129 @@
+package predict
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/transform"
+)
+
+// Policy says which changes are worth making.
+type Policy struct {
+	// MinSpeedup is the least gain, and MinSeconds the least time of a region, to bother with.
+	MinSpeedup, MinSeconds float64
+	// Offload allows changes that need a GPU.
+	Offload bool
+	// Sure also demands that the gain's 10th percentile is above 1.
+	Sure bool
+}
+
+// DefaultPolicy asks for 1.5 times faster, in a region of 1 ms or more, and offloads nothing.
+func DefaultPolicy() Policy { return Policy{MinSpeedup: 1.5, MinSeconds: 1e-3} }
+
+// Worth reports whether a policy would make a change from one predicted time to another.
+func (p Policy) Worth(from, to Prediction) bool {
+	speedup, low := to.SpeedupOver(from)
+	return from.Seconds >= p.MinSeconds && speedup >= p.MinSpeedup && (!p.Sure || low > 1)
+}
+
+// Choice is an option that a policy picks for a region.
+type Choice struct {
+	Region *Region
+	Option Option
+	// From is what the option is compared with: the baseline or, for code that is already offloaded, its time on a GPU.
+	From Prediction
+}
+
+// current is the region's time as it stands.
+func (r *Region) current() Prediction {
+	if i := slices.IndexFunc(r.Options, func(o Option) bool { return o.Class == "gpu" && o.Variant == transform.AsWritten }); i >= 0 {
+		return r.Options[i].Prediction
+	}
+	return r.Baseline.Prediction
+}
+
+// choose picks the region's best option that runs on the baseline or on one GPU, or else its parts'.
+func (r *Region) choose(policy Policy, gpu string) []Choice {
+	from := r.current()
+	if r.offloaded && (!policy.Offload || from.device == r.Baseline.Device) {
+		return nil
+	}
+	for _, o := range r.Options {
+		if o.Port || o.Device != r.Baseline.Device && (o.Device != gpu || o.machine.Chips() > 1) || len(r.Parts) > 0 && !o.offloads {
+			continue
+		}
+		worth := policy.Worth(from, o.Prediction)
+		if r.energy {
+			worth = from.Seconds >= policy.MinSeconds && from.Joules >= policy.MinSpeedup*o.Joules
+		}
+		if worth && len(o.Edits) > 0 {
+			return []Choice{{r, o, from}}
+		} else if !policy.Sure {
+			break
+		}
+	}
+	var choices []Choice
+	for i := range r.Parts {
+		choices = append(choices, r.Parts[i].choose(policy, gpu)...)
+	}
+	return choices
+}
+
+func (c Choice) saving() float64 { return c.Region.score(c.From) - c.Region.score(c.Option.Prediction) }
+
+// Choose picks the best options that can all be applied together, in the order of
+// the file. They offload to at most one kind of GPU, and none nests threads in threads.
+func (a *Advice) Choose(policy Policy) []Choice {
+	gpus := []string{""}
+	for _, r := range a.Regions {
+		for _, o := range r.Options {
+			if policy.Offload && o.offloads && !slices.Contains(gpus, o.Device) {
+				gpus = append(gpus, o.Device)
+			}
+		}
+	}
+	var best []Choice
+	most := 0.0
+	for _, gpu := range gpus {
+		choices, saved := a.chooseFor(policy, gpu), 0.0
+		for _, c := range choices {
+			saved += c.saving()
+		}
+		if best == nil || saved > most {
+			best, most = choices, saved
+		}
+	}
+	slices.SortFunc(best, func(a, b Choice) int { return cmp.Or(a.Region.Line-b.Region.Line, a.Region.Column-b.Region.Column) })
+	return best
+}
+
+func (a *Advice) chooseFor(policy Policy, gpu string) (kept []Choice) {
+	var choices []Choice
+	for i := range a.Regions {
+		choices = append(choices, a.Regions[i].choose(policy, gpu)...)
+	}
+	slices.SortStableFunc(choices, func(a, b Choice) int { return cmp.Compare(b.saving(), a.saving()) })
+	nests := func(outer, inner Choice) bool {
+		return outer.Option.threaded && inner.Option.threaded && slices.Contains(outer.Region.calls, inner.Region.Function)
+	}
+	for _, c := range choices {
+		if !slices.ContainsFunc(kept, func(other Choice) bool { return nests(c, other) || nests(other, c) }) {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// Text is the file that the advice is for.
+func (a *Advice) Text() []byte { return slices.Clone(a.text) }
+
+// Apply returns the file's text with the edits of some of its choices made.
+func (a *Advice) Apply(choices []Choice) []byte {
+	var edits []transform.Edit
+	for _, c := range choices {
+		for _, e := range c.Option.Edits {
+			edits = append(edits, transform.Edit{Start: e.Start, End: e.End, Text: e.Text})
+		}
+	}
+	return transform.ApplyEdits(a.text, edits)
+}

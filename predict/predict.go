@@ -1,0 +1,137 @@
+// Package predict says how long C and OpenMP code takes on a CPU, GPU, TPU or
+// dataflow chip, and which change and device are best, without compiling or
+// running anything.
+//
+// Load a Predictor once, then call Score, Advise and Place from any number of goroutines.
+package predict
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/loopcast/loopcast/accelerators"
+	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/files"
+	"github.com/loopcast/loopcast/internal/model"
+	"github.com/loopcast/loopcast/internal/opaque"
+	"github.com/loopcast/loopcast/internal/unit"
+)
+
+//go:embed shipped.model
+var shippedModel []byte
+
+var shipped = sync.OnceValues(func() (*model.Model, error) { return model.Parse(shippedModel) })
+
+// ShippedModel returns the embedded model's file, to fine-tune from.
+func ShippedModel() []byte { return slices.Clone(shippedModel) }
+
+// Options configures a Predictor. The zero value uses the embedded model.
+type Options struct {
+	// Model is the path of a model file.
+	Model string
+	// Predictor is "analytic", "graph" or "hybrid". The default is hybrid if the model has seen timings, and otherwise graph.
+	Predictor string
+	// StrictAlias assumes nothing about pointers. StrictFP forbids reordering floating-point sums.
+	StrictAlias, StrictFP bool
+	// Sizes holds a project's sizes. A request's own, and comments in the source, come first.
+	Sizes map[string]float64
+	// DeviceDirs holds device files named NAME.yaml, which come before the built-in devices.
+	DeviceDirs []string
+	// ReadFile reads sources, headers, device files and the model. It must report a missing
+	// file with an error that matches fs.ErrNotExist. Nil reads regular files from disk.
+	ReadFile func(path string) ([]byte, error)
+}
+
+// Predictor answers questions about code. It is safe for concurrent use, and keeps a
+// bounded cache of parsed sources, keyed by their content. Device files are read once.
+type Predictor struct {
+	options   Options
+	model     *model.Model
+	predictor string
+	sources   *sourceCache
+	devices   *lru.Cache[string, *cost.Machine]
+}
+
+const maxCachedDevices = 256
+
+// Load makes a Predictor.
+func Load(options Options) (*Predictor, error) {
+	m, err := loadModel(options)
+	if err != nil {
+		return nil, err
+	}
+	p := &Predictor{options: options, model: m, predictor: cmp.Or(options.Predictor, m.DefaultPredictor())}
+	if !slices.Contains(model.Predictors, p.predictor) {
+		return nil, fmt.Errorf("unknown predictor %q: it must be one of %s", p.predictor, strings.Join(model.Predictors, ", "))
+	}
+	read := options.ReadFile
+	if read == nil {
+		read = files.ReadSource
+	}
+	p.sources = newSourceCache(read, unit.Safety{StrictAlias: options.StrictAlias, StrictFP: options.StrictFP})
+	p.devices, err = lru.New[string, *cost.Machine](maxCachedDevices)
+	return p, err
+}
+
+func loadModel(options Options) (*model.Model, error) {
+	if options.Model == "" {
+		return shipped()
+	} else if options.ReadFile == nil {
+		return model.Load(options.Model)
+	}
+	data, err := options.ReadFile(options.Model)
+	if err != nil {
+		return nil, err
+	}
+	m, err := model.Parse(data)
+	return m, files.Describe(options.Model, err)
+}
+
+// Name is the predictor that answers: "analytic", "graph" or "hybrid".
+func (p *Predictor) Name() string { return p.predictor }
+
+// Warning is a caveat about the model, such as that the formulas have changed since it was trained, or "".
+func (p *Predictor) Warning() string { return p.model.Warning() }
+
+// DefaultDevices lists the devices that Advise and Place use if given none: one of each class.
+func DefaultDevices() []string { return []string{"xeon-16", "h100-sxm", "tpu-v5p", "sn40l"} }
+
+func (p *Predictor) device(spec string) (*cost.Machine, error) {
+	if m, found := p.devices.Get(spec); found {
+		return m, nil
+	}
+	d, err := accelerators.Loader{Dirs: p.options.DeviceDirs, ReadFile: p.options.ReadFile}.Load(spec)
+	if err != nil {
+		return nil, err
+	}
+	p.devices.Add(spec, opaque.Open(d))
+	return opaque.Open(d), nil
+}
+
+// lineup loads some devices, and finds the baseline: the first CPU, or else the first device's host.
+func (p *Predictor) lineup(specs []string) (machines []*cost.Machine, baseline *cost.Machine, err error) {
+	if len(specs) == 0 {
+		specs = DefaultDevices()
+	} else if at := slices.Index(specs, "all"); at >= 0 {
+		specs = slices.Concat(specs[:at], specs[at+1:], DefaultDevices(), accelerators.Names())
+	}
+	for _, spec := range specs {
+		m, err := p.device(spec)
+		if err != nil {
+			return nil, nil, err
+		}
+		if !slices.ContainsFunc(machines, func(other *cost.Machine) bool { return other.Name == m.Name }) {
+			machines = append(machines, m)
+		}
+		if baseline == nil && m.Class == cost.CPU {
+			baseline = m
+		}
+	}
+	return machines, cmp.Or(baseline, machines[0].Host), nil
+}

@@ -1,0 +1,358 @@
+package predict
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/kernel"
+	"github.com/loopcast/loopcast/internal/transform"
+	"github.com/loopcast/loopcast/internal/unit"
+)
+
+type recipe = transform.Recipe
+
+// leastGain is how much a further change must gain to be offered. Less is within the noise of any timing.
+const leastGain = 1.05
+
+// search ranks the variants of one region.
+type search struct {
+	*adviser
+	ctx        context.Context
+	fn         *unit.Function
+	site       *transform.Site
+	given      unit.Given
+	overridden map[string]bool
+	asWritten  *kernel.Sized
+
+	tried map[recipe]*candidate
+	out   Region
+	// chosen holds the variant behind each of out.Options.
+	chosen []placed
+	err    error
+}
+
+// candidate is a recipe's variant, or why it has none.
+type candidate struct {
+	*transform.Variant
+	sized   *kernel.Sized
+	refusal error
+}
+
+// placed is a candidate on a device.
+type placed struct {
+	*candidate
+	recipe  recipe
+	machine *cost.Machine
+	priced  *kernel.Case
+	Prediction
+}
+
+func (a *adviser) newSearch(ctx context.Context, fn *unit.Function, site *transform.Site) *search {
+	s := &search{adviser: a, ctx: ctx, fn: fn, site: site, given: unit.Given{Set: a.Set, Config: a.options.Sizes}, tried: map[recipe]*candidate{}}
+	s.overridden = fn.Overridden(fn.Merge(s.given))
+	s.asWritten = kernel.Region(fn, site, site.Statements, s.overridden).At(s.given, cmp.Or(a.Threads, a.baseline.Threads()))
+	s.out.energy = a.Objective == "energy"
+	return s
+}
+
+func (s *search) candidate(r recipe) *candidate {
+	if s.tried[r] == nil {
+		c := &candidate{sized: s.asWritten}
+		if c.Variant, c.refusal = s.site.Apply(r); c.refusal == nil && !c.Same {
+			c.sized = kernel.Region(s.fn, s.site, c.Statements, s.overridden).Like(s.asWritten)
+		}
+		s.tried[r] = c
+	}
+	return s.tried[r]
+}
+
+// price costs a recipe with the formulas alone. It returns nil if the recipe does not apply.
+func (s *search) price(r recipe, m *cost.Machine) *placed {
+	if s.err = cmp.Or(s.err, s.ctx.Err()); s.err != nil {
+		return nil
+	}
+	c := s.candidate(r)
+	if c.refusal != nil {
+		return nil
+	}
+	p := &placed{candidate: c, recipe: r, machine: m, priced: c.sized.On(m, s.run)}
+	if r.Mapped && p.priced.Bill.Fit == cost.Streamed && !m.Unified {
+		s.reject(r, fmt.Sprintf("the data, about %.3g GB, does not fit in the memory of %s", p.priced.Work.Footprint()/1e9, m.Name))
+		return nil
+	}
+	return p
+}
+
+// settle gives a priced recipe its prediction, and reports whether that worked.
+func (s *search) settle(p *placed) bool {
+	if p != nil && s.err == nil && p.Seconds == 0 {
+		p.Prediction, s.err = s.predict(p.priced)
+	}
+	return p != nil && s.err == nil
+}
+
+func (s *search) reject(r recipe, reason string) {
+	if rejection := (Rejection{r.String(), reason}); !slices.Contains(s.out.Rejected, rejection) {
+		s.out.Rejected = append(s.out.Rejected, rejection)
+	}
+}
+
+// offer lists a recipe whatever it gains, or says why it cannot be.
+func (s *search) offer(r recipe, m *cost.Machine) *placed {
+	p := s.price(r, m)
+	if refusal := s.tried[r]; refusal != nil && refusal.refusal != nil {
+		s.reject(r, refusal.refusal.Error())
+	}
+	if !s.settle(p) {
+		return nil
+	}
+	if !p.Same || r == (recipe{}) {
+		s.chosen = append(s.chosen, *p)
+	}
+	return p
+}
+
+// worthAsking is how much slower the formulas may call a further change before the network is not asked about it.
+const worthAsking = 1.0
+
+// refine lists each change to a placed recipe that gains enough, and returns the best, or else from.
+func (s *search) refine(from *placed, changes ...func(r *recipe)) *placed {
+	best := from
+	for _, change := range changes {
+		if from == nil {
+			break
+		}
+		r := from.recipe
+		change(&r)
+		p := s.price(r, from.machine)
+		if p == nil || r == from.recipe || p.priced.Bill.Seconds() > worthAsking*from.priced.Bill.Seconds() && !s.out.energy || !s.settle(p) ||
+			s.out.score(p.Prediction)*leastGain > s.out.score(from.Prediction) {
+			continue
+		}
+		if best = s.better(best, p); !p.Same {
+			s.chosen = append(s.chosen, *p)
+		}
+	}
+	return best
+}
+
+func (s *search) better(a, b *placed) *placed {
+	if a == nil || b != nil && s.out.score(b.Prediction) < s.out.score(a.Prediction) {
+		return b
+	}
+	return a
+}
+
+func interchange(r *recipe) { r.Interchange = true }
+func simd(r *recipe)        { r.Simd = true }
+func inner(r *recipe)       { r.Inner = true }
+func twoDeep(r *recipe)     { r.Depth = 2 }
+
+// shapes offers a base recipe plain and collapsed, then tries other levels and orders of its loops.
+func (s *search) shapes(base recipe, m *cost.Machine) *placed {
+	plain := s.offer(base, m)
+	base.Collapse = true
+	collapsed := s.offer(base, m)
+	best := s.better(s.refine(plain, interchange, inner), s.refine(collapsed, interchange, twoDeep))
+	if best != nil && best.recipe.Inner {
+		return s.refine(best, func(r *recipe) { r.Collapse = true })
+	}
+	if plain == nil && s.err == nil {
+		// A loop that cannot be shared may hold one that can, once they are swapped.
+		base.Collapse, base.Interchange = false, true
+		if swapped := s.price(base, m); s.settle(swapped) {
+			s.chosen, best = append(s.chosen, *swapped), swapped
+		}
+	}
+	return best
+}
+
+func (s *search) onCPU(m *cost.Machine) {
+	written := s.offer(recipe{}, m)
+	if s.site.HasDirectives() {
+		s.offer(recipe{Base: transform.Serial}, m)
+	}
+	if !s.site.Offloaded() {
+		s.offer(recipe{Simd: true}, m)
+		if swapped := s.offer(recipe{Interchange: true}, m); swapped != nil && s.better(written, swapped) == swapped {
+			s.refine(swapped, simd)
+		}
+	}
+	best := s.refine(s.shapes(recipe{Base: transform.CPU}, m), simd)
+	if best == nil {
+		return
+	}
+	threads, width, uneven := cmp.Or(s.Threads, m.Threads()), 0.0, false
+	for _, l := range best.priced.Work.Loops {
+		if l.Sharing != nil {
+			width, uneven = max(width, l.Sharing.Width), uneven || slices.Max(l.Sharing.Load[:]) > leastGain || l.Estimated
+		}
+	}
+	if uneven {
+		// About 16 chunks for each thread even the load out at little cost.
+		chunk := int(math.Exp2(math.Floor(math.Log2(min(max(width/float64(16*threads), 1), 1024)))))
+		schedule := func(kind string, chunk int) func(*recipe) {
+			return func(r *recipe) { r.Schedule, r.Chunk = kind, chunk }
+		}
+		best = s.refine(best, schedule("static", chunk), schedule("dynamic", chunk), schedule("guided", 0))
+	}
+	if best.shares[cost.Overhead]+best.shares[cost.Contention]+best.shares[cost.ReductionTerm] > 0.2 || s.out.energy {
+		fewer := func(by int) func(*recipe) { return func(r *recipe) { r.Threads = threads / by * min(threads/by/2, 1) } }
+		s.refine(best, fewer(2), fewer(4))
+	}
+}
+
+func (s *search) onGPU(m *cost.Machine) {
+	if s.site.Offloaded() {
+		s.offer(recipe{}, m)
+	}
+	best := s.shapes(recipe{Base: transform.GPU, Mapped: true}, m)
+	if s.Resident || s.site.MayBeResident() {
+		best = s.better(best, s.shapes(recipe{Base: transform.GPU}, m))
+	} else {
+		for _, collapse := range []bool{false, true} {
+			s.reject(recipe{Base: transform.GPU, Collapse: collapse}, "the data starts and ends on the host: use --resident if it is on the device already")
+		}
+	}
+	if best == nil || best.shares[cost.Copying]+best.shares[cost.Allocation]+best.shares[cost.Overhead] > 0.85 {
+		return
+	}
+	launch := func(teams, size int) func(*recipe) {
+		return func(r *recipe) { r.Teams, r.TeamSize = teams*int(m.Cores), size }
+	}
+	s.refine(best, launch(8, 256), launch(2, 1024))
+}
+
+// worthMerging reports whether the formulas give a data region round the neighbours any chance against their time apart.
+func (s *search) worthMerging(apart float64) bool {
+	for _, m := range s.machines {
+		for _, collapse := range []bool{false, true} {
+			if m.Class != cost.GPU || s.Resident {
+				break
+			}
+			if p := s.price(recipe{Base: transform.GPU, Mapped: true, Collapse: collapse}, m); s.settle(p) && s.out.score(p.Prediction) < 1.5*apart {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// partsAtOwnSizes is the cost of each part's best option, at the sizes of the merged region.
+func (s *search) partsAtOwnSizes(parts []Region) (float64, error) {
+	total, sites := 0.0, s.fn.Sites(s.Resident)
+	for i, part := range parts {
+		site := sites[slices.IndexFunc(sites, func(site *transform.Site) bool { return site.Loops[0] == s.site.Loops[i] })]
+		best := part.Best()
+		r, err := transform.ParseRecipe(best.Variant)
+		if err != nil {
+			return 0, err
+		}
+		v, err := site.Apply(r)
+		if err != nil {
+			return 0, err
+		}
+		p, err := s.predict(kernel.Region(s.fn, site, v.Statements, s.overridden).Like(s.asWritten).On(best.machine, s.run))
+		if err != nil {
+			return 0, err
+		}
+		total += s.out.score(p)
+	}
+	return total, nil
+}
+
+func (s *search) defaultSizes() (names []string) {
+	for _, size := range s.asWritten.Sizes() {
+		if size.Source == unit.FromDefault {
+			names = append(names, size.Name)
+		}
+	}
+	return names
+}
+
+// region searches every device, and describes the result.
+func (s *search) region() (Region, error) {
+	first, span := s.site.Loops[0].Node.Span, s.site.Span()
+	out := &s.out
+	out.File, out.Function, out.Line, out.Column, out.EndLine = first.File(), s.fn.Name, first.Line(), first.Column(), span.EndLine()
+	out.Rejected, out.Ignored, out.offloaded, out.DefaultSizes = []Rejection{}, s.site.Ignored(), s.site.Offloaded(), s.defaultSizes()
+	if !slices.Contains(s.machines, s.baseline) || out.Ignored {
+		s.offer(recipe{}, s.baseline)
+	}
+	for _, m := range s.machines {
+		switch {
+		case out.Ignored:
+		case m.Class == cost.CPU:
+			s.onCPU(m)
+		case m.Class == cost.GPU:
+			s.onGPU(m)
+		case s.site.Portable():
+			s.offer(recipe{}, m)
+		}
+	}
+	if s.err != nil {
+		return Region{}, s.err
+	}
+	baseline := s.chosen[slices.IndexFunc(s.chosen, func(p placed) bool { return p.machine == s.baseline && p.recipe == recipe{} })]
+	out.Baseline, out.Assumptions = Baseline{s.baseline.Name, baseline.Prediction}, assumptionsOf(s.asWritten)
+	slices.SortStableFunc(s.chosen, func(a, b placed) int { return cmp.Compare(out.score(a.Prediction), out.score(b.Prediction)) })
+	for _, p := range s.chosen {
+		option := s.option(p)
+		for _, assumption := range option.Assumptions {
+			if !slices.Contains(out.Assumptions, assumption) {
+				out.Assumptions = append(out.Assumptions, assumption)
+			}
+		}
+		out.Options = append(out.Options, option)
+	}
+	for _, callee := range ast.Callees(&ast.Node{Kids: s.site.Statements}) {
+		out.calls = append(out.calls, callee.Name)
+	}
+	for _, fault := range s.site.Faults() {
+		out.Faults = append(out.Faults, Fault{fault.Kind(), fault.Directive.Span.Line(), fault.Message})
+	}
+	s.findBreakEvens(baseline)
+	return *out, s.err
+}
+
+func (s *search) option(p placed) Option {
+	o := Option{Device: p.machine.Name, Class: string(p.machine.Class), Variant: p.recipe.String(), Prediction: p.Prediction, Edits: []Edit{},
+		Assumptions: p.Assumptions, machine: p.machine, threaded: p.recipe.Base >= transform.CPU, offloads: p.recipe.Base == transform.GPU}
+	if o.Speedup, o.SpeedupLow = p.SpeedupOver(s.out.Baseline.Prediction); p.machine == s.baseline && p.Same {
+		o.SpeedupLow = 1
+	}
+	for _, e := range p.Edits {
+		o.Edits = append(o.Edits, Edit{s.out.File, e.Start, e.End, e.Text})
+	}
+	switch {
+	case p.machine.Class.Ported():
+		o.Port, o.Variant, o.Needs = true, portVariant, portNeeds(s.asWritten.Work().Work, p.priced)
+	case o.offloads:
+		o.Flags = "-fopenmp " + cmp.Or(p.machine.Flags, "--offload-arch=native")
+	case o.threaded:
+		o.Flags = "-fopenmp"
+	case p.recipe.Simd:
+		o.Flags = "-fopenmp-simd"
+	}
+	return o
+}
+
+// portNeeds says what a port takes, and what its time leaves out.
+func portNeeds(original *cost.Work, c *kernel.Case) []string {
+	needs := []string{"a rewrite as array operations, for XLA"}
+	if c.Machine.Class == cost.Dataflow {
+		needs[0] = "a rewrite in the vendor's dataflow language"
+	}
+	if _, double := original.Flops(func(*cost.Loop) bool { return true }); double > 0 && c.Run.Precision == 0 {
+		needs = append(needs, "float for double, since the chip has no FP64: it is costed as FP32")
+	}
+	if slices.ContainsFunc(c.Work.Loops, func(l cost.Loop) bool { return l.Uneven || l.Estimated }) {
+		needs = append(needs, "padding of its ragged loops to fixed shapes")
+	}
+	return append(needs, fmt.Sprintf("a compile of about %.0f s for each new shape", c.Bill.Compile), "its data on the device: transfers are not counted")
+}

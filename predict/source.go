@@ -1,0 +1,124 @@
+package predict
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"github.com/loopcast/loopcast/internal/opaque"
+	"github.com/loopcast/loopcast/internal/unit"
+	"github.com/loopcast/loopcast/parser"
+)
+
+// Source is a C file.
+type Source struct {
+	// Path names the file, and locates the headers that it includes with quotes. It is read unless Text is given.
+	Path string
+	Text []byte
+	// Flags holds compiler flags, of which -D, -U and -I count.
+	Flags []string
+}
+
+// parsed is a source with its analyses.
+type parsed struct {
+	once sync.Once
+	file *parser.File
+	unit *unit.Unit
+	err  error
+	// headers holds each file that parsing asked for, or nil if it could not be read.
+	headers map[string][]byte
+	// weight stands for the memory that the entry holds.
+	weight int
+
+	mutex    sync.Mutex
+	subjects map[subjectKey]*cachedSubject
+}
+
+type sourceCache struct {
+	read   func(string) ([]byte, error)
+	safety unit.Safety
+
+	mutex   sync.Mutex
+	entries *simplelru.LRU[[sha256.Size]byte, *parsed]
+	weight  int
+}
+
+// The cache holds at most this many sources, and unless it holds just one, this much text.
+const (
+	maxCachedSources = 128
+	maxCachedText    = 1 << 20
+)
+
+func newSourceCache(read func(string) ([]byte, error), safety unit.Safety) *sourceCache {
+	c := &sourceCache{read: read, safety: safety}
+	// The size is positive, so this cannot fail.
+	c.entries, _ = simplelru.NewLRU(maxCachedSources, func(_ [sha256.Size]byte, gone *parsed) { c.weight -= gone.weight })
+	return c
+}
+
+func (c *sourceCache) get(s Source) (*parsed, error) {
+	if s.Text == nil {
+		if s.Path == "" {
+			return nil, fmt.Errorf("no file or source is given")
+		}
+		var err error
+		if s.Text, err = c.read(s.Path); err != nil {
+			return nil, err
+		}
+	} else if s.Path == "" {
+		s.Path = "<source>"
+	}
+	digest := sha256.New()
+	fmt.Fprintf(digest, "%q%q", s.Path, s.Flags)
+	digest.Write(s.Text)
+	key := [sha256.Size]byte(digest.Sum(nil))
+	entry, hit := c.entry(key, len(s.Text), nil)
+	if entry.once.Do(func() { c.parse(entry, s) }); hit && !c.current(entry) {
+		entry, _ = c.entry(key, len(s.Text), entry)
+		entry.once.Do(func() { c.parse(entry, s) })
+	}
+	return entry, entry.err
+}
+
+// entry finds or makes the entry for a key, replacing stale if that is still there.
+func (c *sourceCache) entry(key [sha256.Size]byte, size int, stale *parsed) (*parsed, bool) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if known, found := c.entries.Get(key); found && known != stale {
+		return known, true
+	}
+	c.entries.Remove(key)
+	fresh := &parsed{weight: size, subjects: map[subjectKey]*cachedSubject{}}
+	c.entries.Add(key, fresh)
+	for c.weight += size; c.weight > maxCachedText && c.entries.Len() > 1; {
+		c.entries.RemoveOldest()
+	}
+	return fresh, false
+}
+
+func (c *sourceCache) parse(entry *parsed, s Source) {
+	defer unit.Guard(s.Path, &entry.err)
+	entry.headers = map[string][]byte{}
+	// The caller may reuse its buffer, and the tree points into the text.
+	entry.file, entry.err = parser.Parse(s.Path, bytes.Clone(s.Text), parser.Options{Flags: s.Flags, ReadFile: func(path string) ([]byte, error) {
+		text, err := c.read(path)
+		entry.headers[path] = text
+		return text, err
+	}})
+	if entry.err == nil {
+		entry.unit = unit.New(opaque.Open(entry.file), c.safety)
+	}
+}
+
+// current reports whether the headers are still as they were, those that were missing included.
+func (c *sourceCache) current(entry *parsed) bool {
+	for path, old := range entry.headers {
+		if text, _ := c.read(path); !bytes.Equal(text, old) || (text == nil) != (old == nil) {
+			return false
+		}
+	}
+	return true
+}
