@@ -49,7 +49,7 @@ func eachRandomCase(t *testing.T, visit func(name string, c *kernel.Case)) {
 		made := synth.Kernel(7, index)
 		fn, err := testkit.Unit(t, made.Text).Named(made.Function)
 		require.NoError(t, err)
-		set := kernel.DrawSizes(fn, machine(t, "xeon-16"), random, math.Pow(10, 11*random.Float64()-7), 1e13)
+		set := kernel.DrawSizes(fn, nil, machine(t, "xeon-16"), random, math.Pow(10, 11*random.Float64()-7), 1e13)
 		for _, recipe := range kernel.StandardRecipes(random, true) {
 			if applied, err := kernel.Apply(fn, recipe, true); err == nil {
 				sized := kernel.Whole(applied.Function(fn), nil).At(unit.Given{Set: set}, 4)

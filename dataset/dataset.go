@@ -72,36 +72,48 @@ const (
 
 // Read reads a dataset directory. A bad row is a Problem, not an error.
 func Read(dir string) (*Dataset, error) {
+	d, text, err := readText(dir)
+	if err == nil {
+		_, err = d.parse(text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// readText finds a directory's table and decodes it.
+func readText(dir string) (*Dataset, []byte, error) {
 	if info, err := os.Stat(dir); err != nil {
-		return nil, files.Describe(dir, err)
+		return nil, nil, files.Describe(dir, err)
 	} else if !info.IsDir() {
-		return nil, fmt.Errorf("%s: is not a directory: name the one that holds %s", dir, tableName)
+		return nil, nil, fmt.Errorf("%s: is not a directory: name the one that holds %s", dir, tableName)
 	}
 	if err := checkVersion(filepath.Join(dir, manifestName)); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	d := &Dataset{Dir: dir, Table: filepath.Join(dir, tableName)}
 	raw, err := files.Read(d.Table, maxTableBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		if raw, err = files.Read(d.Table+".gz", maxTableBytes); errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s: has no %s or %s.gz: %w", dir, tableName, tableName, fs.ErrNotExist)
+			return nil, nil, fmt.Errorf("%s: has no %s or %s.gz: %w", dir, tableName, tableName, fs.ErrNotExist)
 		}
 		d.Table += ".gz"
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var stream io.Reader = bytes.NewReader(raw)
 	if filepath.Ext(d.Table) == ".gz" {
 		if stream, err = gzip.NewReader(stream); err != nil {
-			return nil, files.Describe(d.Table, err)
+			return nil, nil, files.Describe(d.Table, err)
 		}
 	}
 	text, err := files.ReadAll(d.Table, files.Text(stream), maxTableBytes)
-	if err != nil {
-		return nil, err
+	if !bytes.Contains(text, []byte("\n")) {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
-	return d, d.parse(text)
+	return d, text, err
 }
 
 // checkVersion reads the optional manifest. A directory without one is of version 1.

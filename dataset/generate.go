@@ -171,7 +171,7 @@ func (g *generator) kernel(index int) (rows []Row, err error) {
 	var sets []map[string]float64
 	for size := range g.Sizes {
 		position := (float64(size) + random.Float64()) / float64(g.Sizes)
-		sets = append(sets, kernel.DrawSizes(serial, g.yardstick, random, shortestSeconds*math.Pow(longestSeconds/shortestSeconds, position), largestBytes))
+		sets = append(sets, kernel.DrawSizes(serial, nil, g.yardstick, random, shortestSeconds*math.Pow(longestSeconds/shortestSeconds, position), largestBytes))
 	}
 	for _, c := range copies {
 		fn, err := whole.Named(c.Name)

@@ -39,33 +39,36 @@ type table struct {
 	sets  map[string]map[string]float64
 	// decimalComma is set once a number has shown that commas are decimal marks.
 	decimalComma bool
+	headerEnd    int
+	// cutShort is set if the last row is unfinished.
+	cutShort bool
 }
 
 func columnName(field string) string {
 	return strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(strings.TrimSpace(field)))
 }
 
-func (d *Dataset) parse(text []byte) error {
-	if !bytes.Contains(text, []byte("\n")) {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-	}
+func (d *Dataset) parse(text []byte) (*table, error) {
 	t := &table{Dataset: d, texts: map[string]string{}, sets: map[string]map[string]float64{}}
 	if err := t.findHeader(text); err != nil {
-		return err
+		return nil, err
 	}
+	t.headerEnd = int(t.reader.InputOffset())
 	t.decimalComma = t.reader.Comma != ',' && decimalCommas().Match(text)
 	for {
 		record, err := t.reader.Read()
 		if errors.Is(err, io.EOF) {
-			return nil
+			return t, nil
 		} else if failed, ok := errors.AsType[*csv.ParseError](err); ok {
 			d.Problems = append(d.Problems, Problem{d.Table, failed.StartLine, failed.Err.Error()})
+			// An open quote swallows the rest of the file, and would swallow new rows too.
+			t.cutShort = int(t.reader.InputOffset()) == len(text) && errors.Is(err, csv.ErrQuote)
 			continue
 		}
 		line, _ := t.reader.FieldPos(0)
 		cutShort := int(t.reader.InputOffset()) == len(text) && !bytes.HasSuffix(text, []byte("\n"))
 		if row, err := t.row(record, cutShort); err != nil {
-			d.Problems = append(d.Problems, Problem{d.Table, line, err.Error()})
+			d.Problems, t.cutShort = append(d.Problems, Problem{d.Table, line, err.Error()}), cutShort
 		} else if row.File != "" {
 			row.Line = line
 			d.Rows = append(d.Rows, row)

@@ -114,7 +114,10 @@ func (a *Advice) chooseFor(policy Policy, gpu string) (kept []Choice) {
 	return kept
 }
 
-// Text is the file that the advice is for.
+// Path names the file that the advice is for.
+func (a *Advice) Path() string { return a.path }
+
+// Text is that file's contents.
 func (a *Advice) Text() []byte { return slices.Clone(a.text) }
 
 // Apply returns the file's text with the edits of some of its choices made.

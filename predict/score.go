@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/cost"
 	"github.com/loopcast/loopcast/internal/kernel"
 	"github.com/loopcast/loopcast/internal/sizes"
 	"github.com/loopcast/loopcast/internal/transform"
@@ -84,6 +85,9 @@ func (p *Predictor) Score(ctx context.Context, r Request) (score *Score, err err
 		return nil, subject.err
 	}
 	score = &Score{Function: fn.Name, Device: m.Name, sized: subject.at(given, cmp.Or(r.Threads, m.Threads())), file: source.file}
+	if m.Class == cost.GPU && !score.sized.Work().UsesGPU() {
+		m = m.Host // nothing reaches the GPU
+	}
 	if score.Prediction, err = p.predict(score.sized.On(m, run)); err != nil {
 		return nil, err
 	}

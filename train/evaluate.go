@@ -22,6 +22,8 @@ type Evaluation struct {
 	Worst []Miss
 	// Points holds each answered row.
 	Points []Point
+	// AnalyticRows counts those among them that are labels, not timings.
+	AnalyticRows int
 	// Problems lists the rows that could not be read or answered.
 	Problems []dataset.Problem
 }
@@ -42,11 +44,42 @@ type Point struct {
 
 const worstListed = 10
 
+// EvaluateOptions says what to judge. The zero value is the embedded model on every row.
+type EvaluateOptions struct {
+	predict.Options
+	// Devices, unless it is empty, keeps only the rows of these devices. A file stands in for the device of its name.
+	Devices []string
+}
+
+// only keeps the rows of some devices, and makes them name each as it was given.
+func only(whole *dataset.Dataset, specs []string) (*dataset.Dataset, error) {
+	if len(specs) == 0 {
+		return whole, nil
+	}
+	d, given := &dataset.Dataset{Dir: whole.Dir, Table: whole.Table, Problems: whole.Problems}, map[string]string{}
+	for _, spec := range specs {
+		device, err := whole.Devices().Load(spec)
+		if err != nil {
+			return nil, err
+		}
+		given[device.Name()] = spec
+	}
+	for _, row := range whole.Rows {
+		if row.Device = given[row.Device]; row.Device != "" {
+			d.Rows = append(d.Rows, row)
+		}
+	}
+	return d, nil
+}
+
 // Evaluate scores every row of a dataset, as a caller of predict would, and grades the answers.
-func Evaluate(ctx context.Context, d *dataset.Dataset, options predict.Options) (*Evaluation, error) {
+func Evaluate(ctx context.Context, d *dataset.Dataset, options EvaluateOptions) (*Evaluation, error) {
 	options.DeviceDirs = append([]string{filepath.Join(d.Dir, "devices")}, options.DeviceDirs...)
-	p, err := predict.Load(options)
+	p, err := predict.Load(options.Options)
 	if err != nil {
+		return nil, err
+	}
+	if d, err = only(d, options.Devices); err != nil {
 		return nil, err
 	}
 	predictions := make([]predict.Prediction, len(d.Rows))
@@ -59,7 +92,7 @@ func Evaluate(ctx context.Context, d *dataset.Dataset, options predict.Options) 
 			if err != nil {
 				fail(i, err)
 			} else {
-				predictions[i] = predict.Prediction{Seconds: score.Seconds, Low: score.Low, High: score.High}
+				predictions[i] = score.Prediction
 			}
 		}
 	})
@@ -82,7 +115,10 @@ func (e *Evaluation) grade(d *dataset.Dataset, predictions []predict.Prediction)
 			groups[row.Group] = len(groups)
 		}
 		class := devices[row.Device].device.Class()
-		a := answer{row.Seconds, predictions[i].Seconds, predictions[i].Low, predictions[i].High, row.Device, groups[row.Group], class != "cpu", row.Resident, row.Variant == "serial"}
+		if row.Device = devices[row.Device].device.Name(); row.Analytic {
+			e.AnalyticRows++
+		}
+		a := answer{row.Seconds, predictions[i].Seconds, predictions[i].Low, predictions[i].High, row.Device, groups[row.Group], class != "cpu", row.Resident, row.Variant == "serial", &predictions[i]}
 		all, e.Points = append(all, a), append(e.Points, Point{row.Device, a.measured, a.predicted})
 		byDevice[row.Device], byClass[class], byFile[row.File] = append(byDevice[row.Device], a), append(byClass[class], a), append(byFile[row.File], a)
 		if row.Family != "" {

@@ -4,11 +4,19 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/loopcast/loopcast/predict"
 )
 
 // Figures holds the measures of accuracy by name, rounded to four places. One that the rows cannot give is absent.
 // docs/accuracy.md defines them.
 type Figures map[string]float64
+
+// FigureNames lists the figures that are for all of the rows together.
+func FigureNames() []string {
+	return []string{"answered", "error_factor", "error_factor_p90", "kendall_tau", "slowdown", "slowdown_resident", "device_choice", "device_choice_resident",
+		"advice_precision", "advice_recall", "review_precision", "review_recall", "range_coverage", "range_width", "normalised_rmse"}
+}
 
 // answer is a prediction for a row.
 type answer struct {
@@ -16,6 +24,8 @@ type answer struct {
 	device                         string
 	group                          int // 0 for none
 	accelerated, resident, serial  bool
+	// whole is set if the answer came through package predict.
+	whole *predict.Prediction
 }
 
 func (a answer) miss() float64 { return math.Abs(math.Log(a.predicted / a.measured)) }
@@ -95,7 +105,8 @@ func gradeRanges(figures Figures, answers []answer) {
 }
 
 func gradeGroups(figures Figures, groups [][]answer) {
-	var tau, right, found mean
+	var tau mean
+	var advice, review advising
 	for suffix, belongs := range map[string]func(answer) bool{
 		"":          func(a answer) bool { return !a.resident },
 		"_resident": func(a answer) bool { return a.resident || !a.accelerated },
@@ -115,13 +126,7 @@ func gradeGroups(figures Figures, groups [][]answer) {
 				hits[map[bool]int{true: 1}[best.accelerated]].tally(chosen.accelerated == best.accelerated)
 			}
 			if i := slices.IndexFunc(group, func(a answer) bool { return a.serial }); suffix == "" && i >= 0 && group[i].measured >= 1e-3 {
-				speaks := group[i].predicted >= 1.5*chosen.predicted
-				if speaks {
-					right.tally(chosen.measured < group[i].measured)
-				}
-				if group[i].measured >= 1.8*best.measured {
-					found.tally(speaks)
-				}
+				advice.add(group[i].predicted >= 1.5*chosen.predicted, group[i], chosen, best)
 			}
 		}
 		var balanced mean
@@ -133,13 +138,42 @@ func gradeGroups(figures Figures, groups [][]answer) {
 		figures["slowdown"+suffix], figures["device_choice"+suffix] = math.Exp(slowdown.value()), balanced.value()
 	}
 	for _, group := range groups {
+		review.addReviewed(slices.DeleteFunc(slices.Clone(group), func(a answer) bool { return a.resident }))
 		for _, part := range partition(group, func(a answer) string { return a.device }) {
 			if len(part) > 1 {
 				tau.add(kendall(part))
 			}
 		}
 	}
-	figures["kendall_tau"], figures["advice_precision"], figures["advice_recall"] = tau.value(), right.value(), found.value()
+	figures["kendall_tau"], figures["advice_precision"], figures["advice_recall"] = tau.value(), advice.right.value(), advice.found.value()
+	figures["review_precision"], figures["review_recall"] = review.right.value(), review.found.value()
+}
+
+// advising tallies a rule for recommending a variant over serial code.
+type advising struct{ right, found mean }
+
+func (a *advising) add(speaks bool, serial, chosen, best answer) {
+	if speaks {
+		a.right.tally(chosen.measured < serial.measured)
+	}
+	if serial.measured >= 1e-3 && serial.measured >= 1.8*best.measured {
+		a.found.tally(speaks)
+	}
+}
+
+// addReviewed applies the review bot's rule to a group: it takes the fastest variant of which it is sure.
+func (a *advising) addReviewed(group []answer) {
+	at := slices.IndexFunc(group, func(a answer) bool { return a.serial && a.whole != nil })
+	if at < 0 {
+		return
+	}
+	policy := predict.DefaultPolicy()
+	policy.Sure = true
+	if sure := slices.DeleteFunc(slices.Clone(group), func(other answer) bool { return !policy.Worth(*group[at].whole, *other.whole) }); len(sure) > 0 {
+		a.add(true, group[at], predictedBest(sure), measuredBest(group))
+	} else {
+		a.add(false, group[at], group[at], measuredBest(group))
+	}
 }
 
 func kendall(group []answer) float64 {

@@ -7,7 +7,6 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -22,19 +21,6 @@ import (
 	"github.com/loopcast/loopcast/parser"
 )
 
-// byFile groups the indices of a dataset's rows by file and flags, in order of first appearance.
-func byFile(d *dataset.Dataset) (groups [][]int) {
-	place := map[string]int{}
-	for i, row := range d.Rows {
-		key := row.File + "\x00" + strings.Join(row.Flags, "\x00")
-		if _, found := place[key]; !found {
-			place[key], groups = len(groups), append(groups, nil)
-		}
-		groups[place[key]] = append(groups[place[key]], i)
-	}
-	return groups
-}
-
 // eachFile runs a job on every core for each file's rows, and gathers the rows' problems in order.
 func eachFile(ctx context.Context, d *dataset.Dataset, job func(rows []int, fail func(row int, err error))) ([]dataset.Problem, error) {
 	var mutex sync.Mutex
@@ -46,7 +32,7 @@ func eachFile(ctx context.Context, d *dataset.Dataset, job func(rows []int, fail
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, rows := range byFile(d) {
+	for _, rows := range d.ByFile() {
 		group.Go(func() error {
 			if ctx.Err() == nil {
 				job(rows, fail)

@@ -3,6 +3,8 @@
 // terms that a model draws up from the two.
 package cost
 
+import "slices"
+
 // Op is a kind of operation.
 type Op uint8
 
@@ -313,4 +315,9 @@ type Transfer struct {
 	Loop                int
 	Count, Bytes        float64
 	To, From, Allocates bool
+}
+
+// UsesGPU reports whether the work launches anything on one, or copies anything to or from it.
+func (w *Work) UsesGPU() bool {
+	return len(w.Transfers) > 0 || slices.ContainsFunc(w.Forks, func(f Fork) bool { return f.Offload })
 }

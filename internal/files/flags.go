@@ -2,7 +2,7 @@ package files
 
 import (
 	"fmt"
-	"path/filepath"
+
 	"strings"
 )
 
@@ -42,12 +42,4 @@ func RebaseFlags(args []string, dir string) ([]string, error) {
 		rebased = append(rebased, flag.Name+flag.Value)
 	}
 	return rebased, err
-}
-
-// Resolve interprets path relative to dir, unless it is absolute.
-func Resolve(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }

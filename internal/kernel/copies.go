@@ -21,41 +21,76 @@ type Copy struct {
 	Plain bool
 }
 
+// Copier appends edited copies of a function to its file.
+type Copier struct {
+	fn *unit.Function
+	// start and end bound the function's text. outside holds the copies' edits to the rest of the file.
+	start, end int
+	outside    []transform.Edit
+	appended   []byte
+}
+
+// NewCopier starts with no copies.
+func NewCopier(fn *unit.Function) *Copier {
+	source, line := fn.Unit.Source, fn.Def.Line()
+	start := int(fn.Def.Span.Start)
+	// The comments just above a function go with it, since they may describe its arrays.
+	for ; start == source.LineStart(line) && line > 1 && bytes.HasPrefix(bytes.TrimSpace(source.Text[source.LineStart(line-1):start]), []byte("//")); line-- {
+		start = source.LineStart(line - 1)
+	}
+	return &Copier{fn: fn, start: start, end: int(fn.Def.Span.End)}
+}
+
+// edited is the function's text under a name, and the edits that fall outside it.
+func (c *Copier) edited(name string, edits []transform.Edit) (text []byte, outside []transform.Edit) {
+	inside := []transform.Edit{{Start: int(c.fn.NameSpan.Start) - c.start, End: int(c.fn.NameSpan.End) - c.start, Text: name}}
+	for _, e := range edits {
+		if e.Start < c.start || e.End >= c.end {
+			outside = append(outside, e)
+		} else {
+			inside = append(inside, transform.Edit{Start: e.Start - c.start, End: e.End - c.start, Text: e.Text})
+		}
+	}
+	return transform.ApplyEdits(c.fn.Unit.Source.Text[c.start:c.end], inside), outside
+}
+
+// Add appends a copy.
+func (c *Copier) Add(name string, edits []transform.Edit) {
+	text, outside := c.edited(name, edits)
+	c.outside, c.appended = append(c.outside, outside...), slices.Concat(c.appended, []byte("\n"), text, []byte("\n"))
+}
+
+// Text is the file with its copies.
+func (c *Copier) Text() []byte {
+	text := transform.ApplyEdits(c.fn.Unit.Source.Text, c.outside)
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		text = append(text, '\n')
+	}
+	return append(text, c.appended...)
+}
+
 // WriteCopies returns the function's file with a copy of the function appended
 // for each recipe that is legal and gives new text.
 func WriteCopies(fn *unit.Function, recipes []transform.Recipe) ([]byte, []Copy) {
-	source, span := fn.Unit.Source, fn.Def.Span
-	// The comments just above a function go with it, since they may describe its arrays.
-	line := span.Line()
-	for line > 1 && bytes.HasPrefix(bytes.TrimSpace(source.Text[source.LineStart(line-1):]), []byte("//")) && source.LineStart(line)-source.LineStart(line-1) > 2 {
-		line--
-	}
-	start, end := source.LineStart(line), int(span.End)
-	copies, seen := []Copy{{Name: fn.Name, Plain: len(fn.Program().Constructs) == 0}}, map[string]bool{string(source.Text[start:end]): true}
-	var outside []transform.Edit
-	var appended []byte
+	copier := NewCopier(fn)
+	original, _ := copier.edited("", nil)
+	copies, seen := []Copy{{Name: fn.Name, Plain: len(fn.Program().Constructs) == 0}}, map[string]bool{string(original): true}
 	for _, recipe := range recipes {
 		applied, err := Apply(fn, recipe, true)
 		if err != nil || recipe.Base == transform.GPU && len(applied.Sites) < len(fn.Sites(true)) && !recipe.Mapped {
 			continue
 		}
-		var inside []transform.Edit
-		for _, e := range applied.Edits() {
-			if e.Start < start || e.End >= end {
-				outside = append(outside, e)
-			} else {
-				inside = append(inside, transform.Edit{Start: e.Start - start, End: e.End - start, Text: e.Text})
-			}
-		}
-		if text := string(transform.ApplyEdits(source.Text[start:end], inside)); !seen[text] {
-			seen[text] = true
+		if text, _ := copier.edited("", applied.Edits()); !seen[string(text)] {
+			seen[string(text)] = true
 			name := strings.TrimSuffix(fn.Name, "_serial") + "_" + strings.ReplaceAll(recipe.String(), "+", "_")
-			inside = append(inside, transform.Edit{Start: int(fn.NameSpan.Start) - start, End: int(fn.NameSpan.End) - start, Text: name})
-			appended = append(append(append(appended, '\n'), transform.ApplyEdits(source.Text[start:end], inside)...), '\n')
+			for fn.Unit.Function(name) != nil {
+				name += "_"
+			}
+			copier.Add(name, applied.Edits())
 			copies = append(copies, Copy{Name: name, Recipe: recipe})
 		}
 	}
-	return slices.Concat(transform.ApplyEdits(source.Text, outside), []byte("\n"), appended), copies
+	return copier.Text(), copies
 }
 
 // StandardRecipes lists the variants that datasets hold: the paper's, and some with drawn schedules and launches.
@@ -75,22 +110,20 @@ func StandardRecipes(random *rand.Rand, gpu bool) []transform.Recipe {
 	return recipes
 }
 
-// DrawSizes picks values for a function's free sizes, in a random shape, at which
+// DrawSizes picks values for the sizes that neither fixed nor the code gives, in a random shape, at which
 // it takes about some seconds on a machine without exceeding some bytes.
-func DrawSizes(fn *unit.Function, m *cost.Machine, random *rand.Rand, seconds, bytes float64) map[string]float64 {
+func DrawSizes(fn *unit.Function, fixed map[string]float64, m *cost.Machine, random *rand.Rand, seconds, bytes float64) map[string]float64 {
 	subject := Whole(fn, nil)
 	var names []string
 	var exponents []float64
-	for _, size := range subject.At(unit.Given{}, 1).Sizes() {
+	for _, size := range subject.At(unit.Given{Set: fixed}, 1).Sizes() {
 		if size.Source == unit.FromDefault {
 			names, exponents = append(names, size.Name), append(exponents, 0.25+0.75*random.Float64())
 		}
 	}
 	at := func(scale float64) map[string]float64 {
-		set := maps.Clone(fn.Sizes)
-		if set == nil {
-			set = map[string]float64{}
-		}
+		set := map[string]float64{}
+		maps.Copy(set, fn.Merge(unit.Given{Set: fixed}))
 		for i, name := range names {
 			set[name] = math.Round(2 + math.Exp(scale*exponents[i]))
 		}

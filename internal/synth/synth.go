@@ -134,7 +134,7 @@ func (w *writer) output(dims ...string) array { return w.declare(w.real, true, d
 
 // describe tells the measuring driver what an integer array holds.
 func (w *writer) describe(a array, contents string) {
-	w.notes = append(w.notes, fmt.Sprintf("array %s[%s] %s", a.name, product(a.dims), contents))
+	w.notes = append(w.notes, strings.TrimSpace(fmt.Sprintf("array %s[%s] %s", a.name, product(a.dims), contents)))
 }
 
 func parenthesised(term string) string {

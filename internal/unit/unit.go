@@ -2,6 +2,7 @@
 package unit
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -83,12 +84,15 @@ func (u *Unit) WithLoops() []*Function {
 	return list
 }
 
+// ErrNoFunction is the cause when a file lacks a named function.
+var ErrNoFunction = errors.New("no function")
+
 // Named finds a function by name.
 func (u *Unit) Named(name string) (*Function, error) {
 	if f := u.byName[name]; f != nil {
 		return f, nil
 	}
-	return nil, fmt.Errorf("%s: no function %q could be read; there %s", u.Source.Name, name, listNames(u.WithLoops()))
+	return nil, fmt.Errorf("%s: %w %q could be read; there %s", u.Source.Name, ErrNoFunction, name, listNames(u.WithLoops()))
 }
 
 // Choose finds the named function or, without a name, the only candidate: a

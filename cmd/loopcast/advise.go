@@ -1,0 +1,200 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopcast/loopcast/accelerators"
+	"github.com/loopcast/loopcast/internal/files"
+	"github.com/loopcast/loopcast/internal/inspect"
+	"github.com/loopcast/loopcast/internal/opaque"
+	"github.com/loopcast/loopcast/internal/report"
+	"github.com/loopcast/loopcast/predict"
+)
+
+type adviseFlags struct {
+	project
+	benchFlags
+	top             int
+	rewrite, verify bool
+}
+
+// advised is one file's advice, with its loops if the format shows them.
+type advised struct {
+	*predict.Advice
+	source predict.Source
+	loops  []inspect.Loop
+}
+
+const defaultTop = 6
+
+func adviseCommand() *cobra.Command {
+	f := &adviseFlags{top: -1}
+	cmd := &cobra.Command{
+		Use:   "advise PATH...",
+		Short: "Rank changes and devices for every loop nest",
+		Long: `Rank the safe changes and the devices for every loop nest of some C files or folders,
+those that save the most first. "-" is standard input.
+
+A patch holds the best changes that clear --min-speedup and --min-time. It offloads
+only to a GPU that --device or the settings name. "--device all" ranks every built-in device.`,
+		Example: `  loopcast advise kernel.c --set n=4096
+  loopcast advise src -p build --device epyc-9654 --device mi300x
+  loopcast advise kernel.c --format patch | git apply
+  loopcast advise kernel.c --format html -o advice.html`,
+		Args: cobra.MinimumNArgs(1), RunE: action(f.run),
+	}
+	f.project.register(cmd, "table", "json", "patch", "html", "gcc")
+	f.registerPrecision(cmd)
+	f.registerObjective(cmd)
+	f.registerPolicy(cmd)
+	f.benchFlags.register(cmd)
+	countFlag(cmd, &f.top, "top", 0, fmt.Sprintf("options to show for each region; 0 for all (default %d, or all in JSON)", defaultTop))
+	cmd.Flags().BoolVar(&f.rewrite, "write", false, "apply the patch to the files")
+	cmd.Flags().BoolVar(&f.verify, "verify", false, "build and time the top options on this machine")
+	return cmd
+}
+
+func (f *adviseFlags) run(ctx context.Context, args []string) error {
+	if f.rewrite && slices.Contains(args, "-") {
+		return usagef("--write needs files, not standard input")
+	} else if err := f.load(args); err != nil {
+		return err
+	}
+	policy, err := f.policy(accelerators.Loader{})
+	if err != nil {
+		return err
+	}
+	results, err := f.advise(ctx, args)
+	if err != nil {
+		return err
+	}
+	all := &report.Advice{Policy: policy, Top: max(f.top, 0), Energy: f.objective == "energy"}
+	if f.top < 0 && f.format != "json" {
+		all.Top = defaultTop
+	}
+	for _, r := range results {
+		f.warn(r.Warnings, r.UnreadLoops)
+		if all.Files = append(all.Files, r.Advice); len(r.Regions) == 0 && len(results) == 1 {
+			say("%s: warning: has no loop that could be read", r.Path())
+			f.failed = f.failed || f.strict
+		}
+	}
+	if f.verify {
+		if all.Verified, err = f.verifyAll(ctx, results, policy); err != nil {
+			return err
+		}
+	}
+	if err := f.print(all, results); err != nil {
+		return err
+	}
+	if f.rewrite || f.format == "patch" {
+		f.patch(all)
+	}
+	if !f.failed && f.gated(all) {
+		return gateClosed
+	}
+	return f.finish(nil)
+}
+
+func (f *adviseFlags) advise(ctx context.Context, args []string) ([]advised, error) {
+	predictor, err := f.loadPredictor()
+	if err != nil {
+		return nil, err
+	}
+	options := f.adviseOptions()
+	options.Curves = f.format == "html"
+	return eachSource(&f.project, args, func(source predict.Source) (r advised, err error) {
+		if r.Advice, err = predictor.Advise(ctx, source, options); err == nil && f.format == "html" {
+			var found inspected
+			found, err = f.inspect(source)
+			r.loops = found.Loops
+		}
+		r.source = source
+		return r, err
+	})
+}
+
+func (f *adviseFlags) print(all *report.Advice, results []advised) error {
+	switch f.format {
+	case "gcc":
+		return f.write(all.GCC())
+	case "patch":
+		var diff []byte
+		for _, file := range all.Files {
+			diff = append(diff, report.Diff(file.Path(), file.Text(), file.Apply(file.Choose(all.Policy)))...)
+		}
+		return f.write(diff)
+	case "html":
+		page, err := all.Page(f.pageFacts(results))
+		if err != nil {
+			return err
+		}
+		return f.write(page)
+	}
+	return f.show(all.Document(), func(t *report.Terminal) { t.Advice(all) })
+}
+
+func (f *adviseFlags) pageFacts(results []advised) report.PageFacts {
+	facts := report.PageFacts{Roofs: map[string]report.Roof{}}
+	for _, r := range results {
+		facts.Loops = append(facts.Loops, r.loops)
+	}
+	for _, spec := range slices.Concat(accelerators.Names(), f.devices) {
+		// The devices have been checked, so only "all" fails to load.
+		for d, err := accelerators.Load(spec); err == nil && d != nil; d = d.Host() {
+			m := opaque.Open(d)
+			facts.Roofs[m.Name] = report.Roof{FP32: m.FP32 * m.Chips(), FP64: m.FP64 * m.Chips(), Bandwidth: m.Bandwidth * m.Chips()}
+		}
+	}
+	return facts
+}
+
+// patch says what the changes need and assume, and under --write makes them.
+func (f *adviseFlags) patch(all *report.Advice) {
+	changed := false
+	for _, file := range all.Files {
+		choices := file.Choose(all.Policy)
+		if len(choices) > 0 && f.rewrite {
+			if err := replace(file.Path(), file.Text(), file.Apply(choices)); err != nil {
+				f.fail(err)
+				continue
+			}
+		}
+		for _, c := range choices {
+			notes := []string{report.Gain(c)}
+			if c.Option.Flags != "" {
+				notes = append(notes, "build with "+c.Option.Flags)
+			}
+			if assumptions := report.Assumptions(c); len(assumptions) > 0 {
+				notes = append(notes, "assumes "+strings.Join(assumptions, "; "))
+			}
+			say("%s:%d: %s", c.Region.File, c.Region.Line, strings.Join(notes, "; "))
+			changed = true
+		}
+	}
+	if !changed && !f.failed {
+		say("No safe change is predicted to be %s faster in a region of %s or more.", report.Factor(all.Policy.MinSpeedup), report.Seconds(all.Policy.MinSeconds))
+	}
+}
+
+func replace(path string, old, patched []byte) error {
+	if now, err := files.ReadSource(path); err != nil {
+		return err
+	} else if !bytes.Equal(now, old) {
+		return fmt.Errorf("%s: has changed since it was read, so it is left alone", path)
+	}
+	return files.Write(path, patched)
+}
+
+func (f *adviseFlags) gated(all *report.Advice) bool {
+	return slices.ContainsFunc(all.Files, func(file *predict.Advice) bool {
+		return slices.Contains(f.failOn, "advice") && len(file.Choose(all.Policy)) > 0 ||
+			slices.Contains(f.failOn, "race") && slices.ContainsFunc(file.Regions, func(r predict.Region) bool { return len(r.Faults) > 0 && !r.Ignored })
+	})
+}

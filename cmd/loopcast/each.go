@@ -1,0 +1,49 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/loopcast/loopcast/internal/unit"
+	"github.com/loopcast/loopcast/predict"
+)
+
+// eachSource does a job for each file that args name, on every core, and returns the results in
+// order. A file that fails is reported and left out. The error is badInput if that leaves none.
+func eachSource[T any](p *project, args []string, job func(predict.Source) (T, error)) ([]T, error) {
+	paths := p.expand(args)
+	results, errs := make([]T, len(paths)), make([]error, len(paths))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		group.Go(func() error {
+			source, err := p.source(path)
+			if errs[i] = err; err == nil {
+				results[i], errs[i] = job(source)
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	var done []T
+	for i, err := range errs {
+		// Of several files, most will lack the function.
+		if err == nil {
+			done = append(done, results[i])
+		} else if len(paths) == 1 || !errors.Is(err, unit.ErrNoFunction) {
+			p.fail(err)
+		}
+	}
+	if len(done) == 0 && !p.failed && slices.ContainsFunc(errs, func(err error) bool { return err != nil }) {
+		return nil, fmt.Errorf("no file has a function %q", p.function)
+	} else if len(done) == 0 && p.failed {
+		return nil, badInput
+	}
+	return done, nil
+}

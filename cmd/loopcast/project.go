@@ -1,0 +1,257 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopcast/loopcast/accelerators"
+	"github.com/loopcast/loopcast/internal/compdb"
+	"github.com/loopcast/loopcast/internal/config"
+	"github.com/loopcast/loopcast/internal/files"
+	"github.com/loopcast/loopcast/internal/model"
+	"github.com/loopcast/loopcast/internal/unit"
+	"github.com/loopcast/loopcast/parser"
+	"github.com/loopcast/loopcast/predict"
+)
+
+// project is the flags that the commands which read C share, over the defaults of .loopcast.yaml.
+type project struct {
+	output
+	flags                           []string
+	database, function              string
+	set                             map[string]float64
+	devices                         []string
+	threads                         int
+	model, predictor                string
+	strict, strictAlias, strictFP   bool
+	configPath                      string
+	noConfig                        bool
+	precision, objective            string
+	resident                        bool
+	minSpeedup, minSeconds          *float64
+	failOn                          []string
+
+	config *config.Config
+	finder *compdb.Finder
+	// failed is set once something has been reported that must end in status 1.
+	failed bool
+}
+
+func (p *project) register(cmd *cobra.Command, formats ...string) {
+	p.output.register(cmd, formats...)
+	f := cmd.Flags()
+	for _, flag := range [][4]string{{"define", "D", "NAME[=VALUE]", "define a macro"}, {"undefine", "U", "NAME", "undefine a macro"}, {"include", "I", "DIR", "search this folder for headers"}} {
+		f.VarP(value{flag[2], "", func(text string) error {
+			p.flags = append(p.flags, "-"+flag[1]+cmp.Or(text, "."))
+			return nil
+		}}, flag[0], flag[1], flag[3]+" (repeatable)")
+	}
+	f.StringVarP(&p.database, "compile-commands", "p", "", "the `folder` of compile_commands.json or compile_flags.txt (default: the nearest)")
+	f.StringVar(&p.function, "function", "", "look only at the function of this `name`")
+	sizesFlag(cmd, &p.set)
+	f.StringArrayVar(&p.devices, "device", nil, "a device's `name` or YAML file; NAME:8 for several chips (repeatable)")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("device", cobra.FixedCompletions(accelerators.Names(), cobra.ShellCompDirectiveDefault)))
+	countFlag(cmd, &p.threads, "threads", 1, "threads in a parallel region (default: all of the device's cores)")
+	f.StringVar(&p.model, "model", "", "a model `file` (default: the embedded one)")
+	choiceFlag(cmd, &p.predictor, "predictor", "what answers", model.Predictors...)
+	f.BoolVar(&p.strict, "strict", false, "end with status 1 if any part of a file cannot be read")
+	f.BoolVar(&p.strictAlias, "strict-alias", false, "do not assume that pointers are distinct")
+	f.BoolVar(&p.strictFP, "strict-fp", false, "do not reorder floating-point sums")
+	f.StringVar(&p.configPath, "config", "", "the project's settings `file` (default: the nearest .loopcast.yaml)")
+	f.BoolVar(&p.noConfig, "no-config", false, "read no settings file")
+}
+
+func (p *project) registerPrecision(cmd *cobra.Command) {
+	choiceFlag(cmd, &p.precision, "precision", "ask what a lower precision would give", "fp32", "bf16", "fp16", "int8")
+}
+
+func (p *project) registerObjective(cmd *cobra.Command) {
+	p.objective = "time"
+	choiceFlag(cmd, &p.objective, "objective", "what to minimise", "time", "energy")
+}
+
+func (p *project) registerPolicy(cmd *cobra.Command) {
+	f := cmd.Flags()
+	f.BoolVar(&p.resident, "resident", false, "the arrays are on the GPU already, so offer variants that copy nothing")
+	f.Var(value{"factor", "1.5", func(text string) (err error) {
+		p.minSpeedup = new(float64)
+		*p.minSpeedup, err = config.ParseSpeedup(text)
+		return err
+	}}, "min-speedup", "the least gain worth a change")
+	f.Var(value{"time", "1ms", func(text string) (err error) {
+		p.minSeconds = new(float64)
+		*p.minSeconds, err = config.ParseSeconds(text)
+		return err
+	}}, "min-time", "the shortest region worth a change")
+	f.Var(value{"kinds", "", func(text string) error {
+		for word := range strings.SplitSeq(text, ",") {
+			kind, err := oneOf(word, append(slices.Clone(config.FindingKinds), "none"))
+			if p.failOn = append(p.failOn, kind); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}, "fail-on", "end with status 3 on a finding of these kinds: "+strings.Join(config.FindingKinds, ", "))
+	complete(cmd, "fail-on", config.FindingKinds)
+}
+
+const maxConfigBytes = 1 << 20
+
+// load reads the settings nearest to the first path, or else to the working directory.
+func (p *project) load(paths []string) error {
+	if len(paths) > 0 && paths[0] != "-" && p.configPath == "" {
+		dir := paths[0]
+		if !isDir(dir) {
+			dir = filepath.Dir(dir)
+		}
+		p.configPath = config.Find(dir)
+	}
+	return p.loadWith(files.Read)
+}
+
+func (p *project) loadWith(read func(path string, limit int64) ([]byte, error)) (err error) {
+	p.config = &config.Config{}
+	if path := cmp.Or(p.configPath, config.Find(".")); path != "" && !p.noConfig {
+		text, err := read(path, maxConfigBytes)
+		if err != nil {
+			return err
+		}
+		if p.config, err = config.Parse(path, text); err != nil {
+			return err
+		}
+	}
+	c := p.config
+	p.devices = splitLists(p.devices)
+	if len(p.devices) == 0 {
+		p.devices = c.Devices
+	}
+	p.flags, p.threads = slices.Concat(c.Flags, p.flags), cmp.Or(p.threads, c.Threads)
+	p.model, p.predictor = cmp.Or(p.model, c.Model), cmp.Or(p.predictor, c.Predictor)
+	p.minSpeedup, p.minSeconds = cmp.Or(p.minSpeedup, c.MinSpeedup), cmp.Or(p.minSeconds, c.MinSeconds)
+	p.strictAlias, p.strictFP, p.resident = p.strictAlias || c.StrictAlias, p.strictFP || c.StrictFP, p.resident || c.Resident
+	p.finder, err = compdb.New(cmp.Or(p.database, c.CompileCommands), func(path string) ([]byte, error) { return read(path, compdb.MaxBytes) })
+	return err
+}
+
+// splitLists lets "a,b" name two devices, unless it is a file's name.
+func splitLists(specs []string) (split []string) {
+	for _, spec := range specs {
+		if _, err := os.Stat(spec); err == nil {
+			split = append(split, spec)
+		} else {
+			split = append(split, strings.Split(spec, ",")...)
+		}
+	}
+	return split
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func (p *project) predictOptions() predict.Options {
+	return predict.Options{Model: p.model, Predictor: p.predictor, StrictAlias: p.strictAlias, StrictFP: p.strictFP, Sizes: p.config.Sizes}
+}
+
+func (p *project) adviseOptions() predict.AdviseOptions {
+	return predict.AdviseOptions{Function: p.function, Set: p.set, Devices: p.devices, Threads: p.threads, Precision: p.precision, Objective: p.objective, Resident: p.resident}
+}
+
+func (p *project) given() unit.Given { return unit.Given{Set: p.set, Config: p.config.Sizes} }
+
+func (p *project) loadPredictor() (*predict.Predictor, error) {
+	collectLess()
+	predictor, err := predict.Load(p.predictOptions())
+	if err == nil && predictor.Warning() != "" {
+		say("warning: %s", predictor.Warning())
+	}
+	return predictor, err
+}
+
+// policy says which changes to make. It checks the named devices, and offloads only if one is a GPU.
+func (p *project) policy(loader accelerators.Loader) (predict.Policy, error) {
+	policy := predict.DefaultPolicy()
+	policy.MinSpeedup, policy.MinSeconds = *cmp.Or(p.minSpeedup, &policy.MinSpeedup), *cmp.Or(p.minSeconds, &policy.MinSeconds)
+	for _, spec := range p.devices {
+		if spec == "all" {
+			continue
+		}
+		d, err := loader.Load(spec)
+		if err != nil {
+			return policy, err
+		}
+		policy.Offload = policy.Offload || d.Class() == "gpu" && !slices.Contains(p.devices, "all")
+	}
+	return policy, nil
+}
+
+// flagsFor is a file's flags from its compilation database, then the project's, which win.
+func (p *project) flagsFor(path string) ([]string, error) {
+	flags, err := p.finder.Flags(path)
+	return append(flags, p.flags...), err
+}
+
+const stdinName = "<stdin>"
+
+func (p *project) source(path string) (source predict.Source, err error) {
+	if source.Path = path; path == "-" {
+		source.Path = stdinName
+		source.Text, err = files.ReadAll(stdinName, os.Stdin, files.MaxSourceBytes)
+	} else {
+		source.Text, err = files.ReadSource(path)
+	}
+	if err == nil {
+		source.Flags, err = p.flagsFor(path)
+	}
+	return source, err
+}
+
+// expand replaces each directory by the sources in it that the settings cover, and drops repeats.
+func (p *project) expand(args []string) (paths []string) {
+	for _, arg := range args {
+		if !isDir(arg) {
+			paths = append(paths, arg)
+			continue
+		}
+		found, problems := files.Sources(arg)
+		for _, err := range problems {
+			p.fail(err)
+		}
+		if found = slices.DeleteFunc(found, func(path string) bool { return !p.config.Covers(path) }); len(found) == 0 {
+			say("%s: warning: has no C file to read", arg)
+		}
+		paths = append(paths, found...)
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(paths, func(path string) (repeated bool) {
+		repeated, seen[files.Real(path)] = seen[files.Real(path)], true
+		return repeated
+	})
+}
+
+func (p *project) fail(err error) {
+	say("loopcast: %v", err)
+	p.failed = true
+}
+
+// warn reports what could not be read of a file.
+func (p *project) warn(warnings, unread []parser.Warning) {
+	for _, w := range slices.Concat(warnings, unread) {
+		say("%s:%d:%d: warning: %s", w.File, w.Line, w.Column, w.Message)
+		p.failed = p.failed || p.strict
+	}
+}
+
+// finish is the command's result, given that of writing its output.
+func (p *project) finish(err error) error {
+	if err == nil && p.failed {
+		return badInput
+	}
+	return err
+}

@@ -1,0 +1,42 @@
+/* What the generated part of a driver and its fixed part share. */
+#ifndef LOOPCAST_DRIVER_H
+#define LOOPCAST_DRIVER_H
+
+/* A run of count scalars in an element. kind is 'f', 'i' or 'b'. A list of fields ends with a count of 0. */
+struct loopcast_field {
+  long offset, bytes, count;
+  int kind;
+};
+
+enum loopcast_contents { loopcast_any, loopcast_index, loopcast_offsets, loopcast_range, loopcast_permutation, loopcast_kept };
+
+struct loopcast_array {
+  const char *name;
+  long element;
+  const struct loopcast_field *fields;
+  /* Whether the kernel reads it, so that it must be put back between calls if it changes. */
+  int read;
+  /* The number of elements, or 0 to find it by running the kernel. */
+  long length;
+  enum loopcast_contents contents;
+  double first, second;
+};
+
+/* Returns the array's memory: that of a global variable if one is given, or else new. */
+void *loopcast_provide(struct loopcast_array array, void *global);
+
+/* A variant that calls these is timed between them, and not as a whole. */
+void loopcast_start(void);
+void loopcast_stop(void);
+
+struct loopcast_variant {
+  double (*call)(void);
+  int threaded, resident;
+};
+
+/* The generated part. Variant 0 is the reference. */
+extern const struct loopcast_variant loopcast_variants[];
+extern const double loopcast_tolerance;
+void loopcast_prepare(const double *loopcast_sizes);
+
+#endif

@@ -1,0 +1,275 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopcast/loopcast/internal/transform"
+	"github.com/loopcast/loopcast/parser"
+	"github.com/loopcast/loopcast/predict"
+)
+
+// Advice is what advise found in some files.
+type Advice struct {
+	Files  []*predict.Advice
+	Policy predict.Policy
+	// Top is the number of options to show for each region; 0 for all.
+	Top    int
+	Energy bool
+	// Verified holds the options that were timed on this machine.
+	Verified []Verified
+}
+
+// Verified is an option's time on this machine, or why there is none.
+type Verified struct {
+	File      string  `json:"file"`
+	Line      int     `json:"line"`
+	Device    string  `json:"device"`
+	Variant   string  `json:"variant"`
+	Predicted float64 `json:"predicted_seconds"`
+	Measured  float64 `json:"measured_seconds,omitempty"`
+	Problem   string  `json:"problem,omitempty"`
+}
+
+// regions lists those of all files, with the most to gain first.
+func (a *Advice) regions() []predict.Region {
+	regions := []predict.Region{}
+	for _, file := range a.Files {
+		regions = append(regions, file.Regions...)
+	}
+	predict.SortRegions(regions)
+	return regions
+}
+
+// Shown keeps a region's best options, its best ports, and the code as written.
+func Shown(r predict.Region, top int) (options []predict.Option) {
+	ranks := map[bool]int{}
+	for _, o := range r.Options {
+		if ranks[o.Port]++; top == 0 || ranks[o.Port] <= top || isBaseline(r, o) {
+			options = append(options, o)
+		}
+	}
+	return options
+}
+
+func isBaseline(r predict.Region, o predict.Option) bool {
+	return o.Device == r.Baseline.Device && o.Variant == transform.AsWritten
+}
+
+// Document is the advice as JSON has it.
+func (a *Advice) Document() any {
+	regions, warnings, unread := a.regions(), []parser.Warning{}, []parser.Warning{}
+	for i, r := range regions {
+		regions[i].Options = Shown(r, a.Top)
+	}
+	for _, file := range a.Files {
+		warnings, unread = append(warnings, file.Warnings...), append(unread, file.UnreadLoops...)
+	}
+	return struct {
+		predict.Advice
+		Verified []Verified `json:"verified,omitempty"`
+	}{predict.Advice{Regions: regions, Warnings: warnings, UnreadLoops: unread}, a.Verified}
+}
+
+func (a *Advice) verified(r predict.Region, o predict.Option) Verified {
+	for _, v := range a.Verified {
+		if v.File == r.File && v.Line == r.Line && v.Device == o.Device && v.Variant == o.Variant {
+			return v
+		}
+	}
+	return Verified{}
+}
+
+// Advice writes a ranked table for each region that takes long enough to matter.
+func (t *Terminal) Advice(a *Advice) {
+	var minor []predict.Region
+	regions, bases := a.regions(), map[string]bool{}
+	for _, r := range regions {
+		if len(r.Faults) == 0 && len(regions) > 1 && r.Baseline.Seconds < a.Policy.MinSeconds || r.Ignored {
+			minor = append(minor, r)
+			continue
+		}
+		t.region(a, r)
+		for _, o := range Shown(r, a.Top) {
+			bases[o.Basis] = true
+		}
+	}
+	for _, r := range minor {
+		why := "under --min-time"
+		if r.Ignored {
+			why = "ignored by a comment"
+		}
+		t.line(normal, 0, "%s:%d  %s  %s, %s", r.File, r.Line, r.Function, Seconds(r.Baseline.Seconds), why)
+	}
+	if len(regions) == 0 {
+		t.line(normal, 0, "No loops.")
+	} else {
+		t.basisNote(bases)
+	}
+}
+
+var basisMeanings = [][2]string{{"measured", "trained on this device's timings"}, {"transferred", "trained on another device of its class"},
+	{"analytic", "formulas only, never checked on hardware"}}
+
+func (t *Terminal) basisNote(bases map[string]bool) {
+	note := "All times are predictions."
+	for _, basis := range basisMeanings {
+		if bases[basis[0]] {
+			note += fmt.Sprintf(" Basis %q: %s.", basis[0], basis[1])
+		}
+	}
+	t.Note("%s", note)
+}
+
+func (t *Terminal) region(a *Advice, r predict.Region) {
+	t.line(bold, 0, "%s:%d  %s  %s as written on %s", r.File, r.Line, r.Function, Seconds(r.Baseline.Seconds), r.Baseline.Device)
+	for _, f := range r.Faults {
+		t.line(red, 2, "%s on line %d: %s", map[string]string{"race": "Race", "map": "Wrong map"}[f.Kind], f.Line, f.Message)
+	}
+	shown := Shown(r, a.Top)
+	t.options(a, r, slices.DeleteFunc(slices.Clone(shown), func(o predict.Option) bool { return o.Port }))
+	best := r.Best()
+	if len(best.Edits) > 0 {
+		t.line(normal, 2, "Best: %s%s", Change(best), prefixed("; build with ", best.Flags))
+		for _, directive := range Directives(best) {
+			t.line(green, 4, "%s", directive)
+		}
+	}
+	for _, part := range r.Parts {
+		o := part.Best()
+		t.line(normal, 2, "Line %d alone: %s on %s, %s", part.Line, o.Variant, o.Device, Factor(o.Speedup))
+	}
+	var sizes []string
+	for _, b := range r.BreakEven {
+		sizes = append(sizes, BreakEven(b))
+	}
+	t.list("Break-even: ", sizes)
+	assumed := Assumptions(predict.Choice{Region: &r, Option: best})
+	t.list("Assumes: ", assumed)
+	for _, o := range shown {
+		more := slices.DeleteFunc(slices.Clone(o.Assumptions), func(text string) bool { return slices.Contains(assumed, text) })
+		t.list(o.Variant+" also assumes: ", more)
+		assumed = append(assumed, more...)
+	}
+	for _, refusal := range refusals(r) {
+		t.line(normal, 2, "Not offered: %s", refusal)
+	}
+	if ports := slices.DeleteFunc(shown, func(o predict.Option) bool { return !o.Port }); len(ports) > 0 {
+		t.ports(a, ports)
+	}
+	t.WriteString("\n")
+}
+
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}
+
+func (t *Terminal) list(title string, items []string) {
+	if len(items) > 0 {
+		t.line(normal, 2, "%s%s", title, strings.Join(items, "; "))
+	}
+}
+
+// refusals gathers the rejected variants by reason, leaving out those that only lack --resident.
+func refusals(r predict.Region) (lines []string) {
+	var reasons []string
+	variants := map[string][]string{}
+	for _, rejection := range r.Rejected {
+		if variants[rejection.Reason] == nil && !strings.Contains(rejection.Reason, "--resident") {
+			reasons = append(reasons, rejection.Reason)
+		}
+		variants[rejection.Reason] = append(variants[rejection.Reason], rejection.Variant)
+	}
+	for _, reason := range reasons {
+		lines = append(lines, strings.Join(variants[reason], ", ")+": "+reason)
+	}
+	return lines
+}
+
+func limit(p predict.Prediction) string { return p.Limit + prefixed(", data ", p.Fit) }
+
+func (t *Terminal) options(a *Advice, r predict.Region, options []predict.Option) {
+	columns := []column{{title: "device"}, {title: "change"}, {title: "time", right: true}, {title: "90% range", right: true, spare: 1},
+		{title: "speed-up", right: true}, {title: "limit"}, {title: "basis", spare: 2}}
+	if a.Energy {
+		columns = append(columns, column{title: "energy", right: true})
+	}
+	if len(a.Verified) > 0 {
+		columns = append(columns, column{title: "timed here", right: true})
+	}
+	var rows []row
+	var problems []string
+	for i, o := range options {
+		cells := []string{o.Device, o.Variant, Seconds(o.Seconds), Range(o.Prediction), Factor(o.Speedup), limit(o.Prediction), o.Basis}
+		if a.Energy {
+			cells = append(cells, joules(o.Joules))
+		}
+		if v := a.verified(r, o); v.Measured > 0 {
+			cells = append(cells, Seconds(v.Measured))
+		} else if v.Problem != "" && !slices.Contains(problems, v.Problem) {
+			problems = append(problems, v.Problem)
+		}
+		if rows = append(rows, row{cells: cells}); i == 0 {
+			rows[0].style = green
+		}
+	}
+	t.table(2, columns, rows)
+	t.list("Not timed: ", problems)
+}
+
+func (t *Terminal) ports(a *Advice, ports []predict.Option) {
+	t.line(normal, 2, "As a port, not a patch (basis %s):", cmp.Or(ports[0].Basis, "analytic"))
+	for _, o := range ports {
+		energy := ""
+		if a.Energy {
+			energy = ", " + joules(o.Joules)
+		}
+		t.line(faint, 4, "%s: %s (%s)%s, %s, limit %s. Needs %s", o.Device, Seconds(o.Seconds), Range(o.Prediction), energy, Factor(o.Speedup), limit(o.Prediction), strings.Join(o.Needs, "; "))
+	}
+}
+
+// GCC writes the advice as a compiler's diagnostics, in the order of the files.
+func (a *Advice) GCC() []byte {
+	var out []byte
+	say := func(r *predict.Region, line, column int, kind, message string) {
+		out = append(out, Plain(fmt.Sprintf("%s:%d:%d: %s: %s", r.File, line, column, kind, message))+"\n"...)
+	}
+	for _, file := range a.Files {
+		// A note changes nothing, so it may name a GPU that a patch would not.
+		policy := a.Policy
+		policy.Offload = true
+		choices := file.Choose(policy)
+		for _, r := range slices.SortedFunc(slices.Values(file.Regions), func(a, b predict.Region) int { return a.Line - b.Line }) {
+			for _, f := range r.Faults {
+				if !r.Ignored {
+					say(&r, f.Line, 1, "warning", f.Message+" ["+f.Kind+"]")
+				}
+			}
+			for ; len(choices) > 0 && choices[0].Region.Line <= r.EndLine; choices = choices[1:] {
+				c := choices[0]
+				say(c.Region, c.Region.Line, c.Region.Column, "note", Gain(c)+prefixed("; assumes ", strings.Join(Assumptions(c), "; "))+" ["+c.Option.Variant+"]")
+			}
+		}
+	}
+	return out
+}
+
+// Gain words what a choice is predicted to gain.
+func Gain(c predict.Choice) string {
+	speedup, _ := c.Option.SpeedupOver(c.From)
+	return fmt.Sprintf("%s is predicted to make this loop %s faster: from %s to %s (90%% range %s)",
+		Change(c.Option), Factor(speedup), Seconds(c.From.Seconds), Seconds(c.Option.Seconds), Range(c.Option.Prediction))
+}
+
+// Assumptions lists what a choice rests on: the region's, less those that only other options need.
+func Assumptions(c predict.Choice) []string {
+	return slices.DeleteFunc(slices.Clone(c.Region.Assumptions), func(text string) bool {
+		needs := func(o predict.Option) bool { return slices.Contains(o.Assumptions, text) }
+		return !needs(c.Option) && slices.ContainsFunc(c.Region.Options, needs)
+	})
+}

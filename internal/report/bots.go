@@ -1,0 +1,95 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"strings"
+)
+
+// object is a piece of a document that is only ever written.
+type object = map[string]any
+
+// SARIF is a 2.1.0 log with one run.
+func (r *Review) SARIF(version string) any {
+	var described []object
+	for _, rule := range rules {
+		help := rule.help + " See " + rule.page() + " in loopcast's repository."
+		described = append(described, object{"id": rule.id, "name": rule.title, "shortDescription": object{"text": rule.title},
+			"fullDescription": object{"text": rule.help}, "help": object{"text": help}, "defaultConfiguration": object{"level": rule.level}})
+	}
+	results := []object{}
+	for _, f := range r.Findings {
+		file := object{"uri": strings.ReplaceAll((&url.URL{Path: f.File}).EscapedPath(), ":", "%3A")}
+		result := object{
+			"ruleId": f.Rule, "ruleIndex": ruleIndex(f.Rule), "level": f.rule().level,
+			// In plain text, SARIF takes "[text](target)" for a link.
+			"message":             object{"text": strings.ReplaceAll(f.text(), "](", "] (")},
+			"locations":           []object{{"physicalLocation": object{"artifactLocation": file, "region": object{"startLine": f.Line, "endLine": f.Line}}}},
+			"partialFingerprints": object{"primaryLocationLineHash": f.Fingerprint},
+		}
+		var replacements []object
+		for _, s := range f.Suggestions {
+			replacements = append(replacements, object{"deletedRegion": object{"startLine": s.Line, "endLine": s.EndLine}, "insertedContent": object{"text": s.Text}})
+		}
+		if len(replacements) > 0 {
+			result["fixes"] = []object{{"description": object{"text": f.Variant}, "artifactChanges": []object{{"artifactLocation": file, "replacements": replacements}}}}
+		}
+		results = append(results, result)
+	}
+	return object{"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": []object{{
+		"tool": object{"driver": object{"name": "loopcast", "version": version, "rules": described}}, "columnKind": "utf16CodeUnits", "results": results,
+	}}}
+}
+
+// RDJSONL is one reviewdog diagnostic on each line. Its messages become comments, so they are Markdown.
+func (r *Review) RDJSONL() ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	for _, f := range r.Findings {
+		suggestions := []object{}
+		for _, s := range f.Suggestions {
+			suggestions = append(suggestions, object{"text": s.Text,
+				"range": object{"start": object{"line": s.Line, "column": 1}, "end": object{"line": s.EndLine, "column": s.EndColumn}}})
+		}
+		err := encoder.Encode(object{
+			"message": markdownMessage(f.text()), "location": object{"path": f.File, "range": object{"start": object{"line": f.Line}}},
+			"severity": map[string]string{"error": "ERROR", "warning": "WARNING", "note": "INFO"}[f.rule().level],
+			"source":   object{"name": "loopcast"}, "code": object{"value": f.Rule}, "suggestions": suggestions,
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return out.Bytes(), nil
+}
+
+// GitHub is one workflow command on each line.
+func (r *Review) GitHub() (out []byte) {
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace
+	property := func(text string) string { return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(data(text)) }
+	for _, f := range r.Findings {
+		message := f.text()
+		for _, s := range f.Suggestions {
+			message += fmt.Sprintf("\n\nLines %d to %d become:", s.Line, s.EndLine)
+			for line := range strings.Lines(s.Text) {
+				message += "\n" + visible(line)
+			}
+		}
+		level := strings.Replace(f.rule().level, "note", "notice", 1)
+		out = fmt.Appendf(out, "::%s file=%s,line=%d,title=%s::%s\n", level, property(f.File), f.Line, property("loopcast "+f.Rule), data(message))
+	}
+	return out
+}
+
+// GitLab is a Code Quality report.
+func (r *Review) GitLab() any {
+	items := []object{}
+	for _, f := range r.Findings {
+		items = append(items, object{"description": f.text(), "check_name": f.Rule, "fingerprint": f.Fingerprint,
+			"severity": map[string]string{"error": "critical", "warning": "major", "note": "info"}[f.rule().level],
+			"location": object{"path": f.File, "lines": object{"begin": f.Line}}})
+	}
+	return items
+}

@@ -1,0 +1,112 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+)
+
+// markdownText keeps text as text: no markup, link, mention or reference can come of it.
+func markdownText(text string) string {
+	var out strings.Builder
+	for _, r := range Plain(text) {
+		switch {
+		case r == '<' || r == '>' || r == '&':
+			out.WriteString(map[rune]string{'<': "&lt;", '>': "&gt;", '&': "&amp;"}[r])
+		case r == '@' || r == '#':
+			out.WriteString(`\` + string(r) + "&#8203;")
+		case strings.ContainsRune("\\`*_[]|~$!", r):
+			out.WriteString(`\` + string(r))
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return strings.NewReplacer("://", ":&#8203;//", "www.", "www&#8203;.").Replace(out.String())
+}
+
+// fence is a run of backticks that text does not hold.
+func fence(text string, least int) string {
+	ticks := strings.Repeat("`", least)
+	for strings.Contains(text, ticks) {
+		ticks += "`"
+	}
+	return ticks
+}
+
+// markdownCode writes a code span. Angle brackets are spelled out, so that even a careless renderer sees no tag.
+func markdownCode(text string) string {
+	if text = Plain(text); strings.ContainsAny(text, "<`") {
+		return "<code>" + markdownText(text) + "</code>"
+	}
+	return "`" + text + "`"
+}
+
+// markdownMessage writes a message whose code stands between backticks.
+func markdownMessage(message string) string {
+	parts := strings.Split(message, "`")
+	for i, part := range parts {
+		if parts[i] = markdownText(part); i%2 == 1 && i < len(parts)-1 && part != "" {
+			parts[i] = markdownCode(part)
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func (r *Review) headline() string {
+	if r.Regions == 0 {
+		return "No findings: the change touches no loop nest."
+	} else if len(r.Findings) == 0 {
+		return "No findings in the " + plural(r.Regions, "loop nest") + " that the change touches."
+	}
+	return plural(len(r.Findings), "finding") + " in the " + plural(r.Regions, "loop nest") + " that the change touches. Times are predictions."
+}
+
+// maxComment is a little under the most that GitHub takes in one comment.
+const maxComment = 60_000
+
+// Markdown is one summary, to post as a comment.
+func (r *Review) Markdown() []byte {
+	var blocks []string
+	for _, f := range r.Findings {
+		block := fmt.Sprintf("\n### %s in %s\n\n%s (rule `%s`)\n\n%s\n", f.rule().title, markdownCode(f.Function), markdownCode(fmt.Sprintf("%s:%d", f.File, f.Line)), f.Rule, markdownMessage(f.Message))
+		if len(f.Assumptions) > 0 {
+			block += "\nAssumes: " + markdownText(strings.Join(f.Assumptions, "; ")) + ".\n"
+		}
+		for _, s := range f.Suggestions {
+			_, hunks, _ := strings.Cut(DiffNamed("", []byte(s.Old+"\n"), []byte(s.Text+"\n")), "@@\n")
+			var lines []string
+			for line := range strings.Lines(hunks) {
+				lines = append(lines, visible(line))
+			}
+			block += fmt.Sprintf("\n%sdiff\n%s\n%[1]s\n", fence(hunks, 3), strings.Join(lines, "\n"))
+		}
+		blocks = append(blocks, block)
+	}
+	for i, u := range r.Unsized {
+		if i == 0 {
+			blocks = append(blocks, "\n### No advice without sizes\n\nGive them in a comment above the function, or under `sizes` in `.loopcast.yaml`.\n\n")
+		}
+		blocks = append(blocks, fmt.Sprintf("- %s in %s%s. Add %s.\n", markdownCode(fmt.Sprintf("%s:%d", u.File, u.Line)), markdownCode(u.Function),
+			prefixed(": ", markdownText(strings.Join(u.BreakEven, ", "))), markdownCode(u.howToSet())))
+	}
+	for i, problem := range r.Problems {
+		if i == 0 {
+			blocks = append(blocks, "\n### Not reviewed\n\n")
+		}
+		blocks = append(blocks, "- "+markdownCode(problem)+"\n")
+	}
+	out := []byte("## loopcast\n\n" + r.headline() + "\n")
+	for i, block := range blocks {
+		if len(out)+len(block) > maxComment {
+			return fmt.Appendf(out, "\n%d more entries do not fit here; `--format json` has them all.\n", len(blocks)-i)
+		}
+		out = append(out, block...)
+	}
+	return out
+}

@@ -1,0 +1,183 @@
+package report
+
+import (
+	"bytes"
+	_ "embed"
+	"fmt"
+	"html/template"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/inspect"
+	"github.com/loopcast/loopcast/predict"
+)
+
+//go:embed page.html
+var pageTemplate string
+
+// PageFacts is what the page shows besides the advice.
+type PageFacts struct {
+	// Loops holds each file's loops, in the order of the advice's files.
+	Loops [][]inspect.Loop
+	Roofs map[string]Roof
+}
+
+// Roof is a device's peak rates, in operations and bytes a second.
+type Roof struct{ FP32, FP64, Bandwidth float64 }
+
+type pageFile struct {
+	Name    string
+	Lines   []sourceLine
+	Regions []pageRegion
+	Patch   []patchLine
+	Notes   []string
+}
+
+type sourceLine struct {
+	Number int
+	Text   string
+	// Heat is from 0, outside every region, to 4; Link is set on a region's first line.
+	Heat        int
+	Link, Label string
+}
+
+type patchLine struct{ Class, Text string }
+
+type pageRegion struct {
+	predict.Region
+	ID                 string
+	Share              float64
+	Rows, Ports        []pageOption
+	Bars               []pageBar
+	Roofline, Scaling  template.HTML
+	Patch              []patchLine
+	Refusals, Crossing []string
+	Loops              []inspect.Loop
+}
+
+type pageOption struct {
+	predict.Option
+	Measured float64
+	// From, Width and At place the range and the time along a bar, in percent.
+	From, Width, At float64
+}
+
+type pageBar struct {
+	Title string
+	Parts []pagePart
+}
+
+type pagePart struct {
+	Name    string
+	Percent float64
+	Colour  int
+}
+
+// Page writes the advice as one self-contained HTML page.
+func (a *Advice) Page(facts PageFacts) ([]byte, error) {
+	page, err := template.New("page").Funcs(template.FuncMap{"seconds": Seconds, "factor": Factor, "range90": Range, "joules": joules, "limit": limit,
+		"change": Change, "counts": counts, "verdict": verdict, "plain": Plain, "join": strings.Join}).Parse(pageTemplate)
+	if err != nil {
+		return nil, err
+	}
+	var list []pageFile
+	for i, file := range a.Files {
+		if len(file.Regions)+len(file.UnreadLoops) > 0 {
+			list = append(list, a.pageFile(fmt.Sprintf("f%d", i), file, facts.Loops[i], facts.Roofs))
+		}
+	}
+	var out bytes.Buffer
+	err = page.Execute(&out, list)
+	return out.Bytes(), err
+}
+
+func (a *Advice) pageFile(id string, file *predict.Advice, loops []inspect.Loop, roofs map[string]Roof) pageFile {
+	source, total := ast.NewSource(file.Path(), file.Text()), 0.0
+	out := pageFile{Name: source.Name, Patch: patchLines(file, file.Choose(a.Policy))}
+	for line := 1; source.LineStart(line) < len(source.Text); line++ {
+		out.Lines = append(out.Lines, sourceLine{Number: line, Text: visible(string(source.Text[source.LineStart(line):source.LineStart(line+1)]))})
+	}
+	for _, w := range slices.Concat(file.Warnings, file.UnreadLoops) {
+		out.Notes = append(out.Notes, w.String())
+	}
+	for _, r := range file.Regions {
+		total += r.Baseline.Seconds
+	}
+	for i, r := range file.Regions {
+		region := a.pageRegion(file, r, roofs)
+		region.ID, region.Share = fmt.Sprintf("%sr%d", id, i), 100*r.Baseline.Seconds/total
+		for _, l := range loops {
+			if l.Line >= r.Line && l.Line <= r.EndLine {
+				region.Loops = append(region.Loops, l)
+			}
+		}
+		for line := r.Line; line <= min(r.EndLine, len(out.Lines)); line++ {
+			out.Lines[line-1].Heat = 1 + int(min(math.Sqrt(region.Share/100)*4, 3))
+		}
+		if r.Line <= len(out.Lines) {
+			out.Lines[r.Line-1].Link, out.Lines[r.Line-1].Label = region.ID, fmt.Sprintf("%s, %.0f%%", Seconds(r.Baseline.Seconds), region.Share)
+		}
+		out.Regions = append(out.Regions, region)
+	}
+	return out
+}
+
+// visible is a line of source as the page shows it.
+func visible(line string) string {
+	parts := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
+	for i, part := range parts {
+		parts[i] = Plain(part)
+	}
+	return strings.Join(parts, "\t")
+}
+
+func patchLines(file *predict.Advice, choices []predict.Choice) (lines []patchLine) {
+	for line := range strings.Lines(Diff(file.Path(), file.Text(), file.Apply(choices))) {
+		lines = append(lines, patchLine{map[byte]string{'+': "added", '-': "removed", '@': "hunk"}[line[0]], visible(line)})
+	}
+	for i := range lines[:min(len(lines), 2)] {
+		lines[i].Class = "hunk"
+	}
+	return lines
+}
+
+func (a *Advice) pageRegion(file *predict.Advice, r predict.Region, roofs map[string]Roof) pageRegion {
+	out, shown := pageRegion{Region: r, Refusals: refusals(r)}, Shown(r, a.Top)
+	low, high := math.Inf(1), 0.0
+	for _, o := range shown {
+		low, high = min(low, o.Low), max(high, o.High)
+	}
+	along := func(x float64) float64 { return math.Round(1000*math.Log(x/low)/max(math.Log(high/low), 1e-9)) / 10 }
+	// leaders holds the best option on each device, and the code as written.
+	var leaders []predict.Option
+	for _, o := range shown {
+		row := pageOption{o, a.verified(r, o).Measured, along(o.Low), along(o.High) - along(o.Low), along(o.Seconds)}
+		if o.Port {
+			out.Ports = append(out.Ports, row)
+			continue
+		}
+		if out.Rows = append(out.Rows, row); isBaseline(r, o) || !slices.ContainsFunc(leaders, func(l predict.Option) bool { return l.Device == o.Device }) {
+			leaders, out.Bars = append(leaders, o), append(out.Bars, timeBar(o))
+		}
+	}
+	for _, b := range r.BreakEven {
+		out.Crossing = append(out.Crossing, BreakEven(b))
+	}
+	// The charts escape every name that they draw.
+	out.Roofline, out.Scaling = template.HTML(roofline(leaders, roofs)), template.HTML(scalingChart(r))
+	out.Patch = patchLines(file, []predict.Choice{{Region: &r, Option: r.Best()}})
+	return out
+}
+
+var termColours = map[string]int{"arithmetic": 0, "issue": 0, "division": 0, "library": 0, "cache": 1, "memory": 1, "latency": 2, "branches": 2,
+	"transfer": 3, "allocation": 3, "network": 3, "launch": 4, "scheduling": 4, "reduction": 4, "contention": 5, "imbalance": 5}
+
+func timeBar(o predict.Option) pageBar {
+	bar := pageBar{Title: fmt.Sprintf("%s on %s, %s", o.Variant, o.Device, Seconds(o.Seconds))}
+	for _, term := range o.Terms() {
+		bar.Parts = append(bar.Parts, pagePart{term.Name, math.Round(1000*term.Seconds/o.Seconds) / 10, termColours[term.Name]})
+	}
+	return bar
+}

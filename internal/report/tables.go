@@ -1,0 +1,204 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/loopcast/loopcast/accelerators"
+	"github.com/loopcast/loopcast/dataset"
+	"github.com/loopcast/loopcast/internal/inspect"
+	"github.com/loopcast/loopcast/predict"
+	"github.com/loopcast/loopcast/train"
+)
+
+func percentages(p predict.Prediction) string {
+	var parts []string
+	for _, term := range p.Terms() {
+		if share := term.Seconds / p.Seconds; share >= 0.05 {
+			parts = append(parts, fmt.Sprintf("%s %.0f%%", term.Name, 100*share))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Scores writes one function's time on some devices.
+func (t *Terminal) Scores(file string, scores []*predict.Score) {
+	t.line(bold, 0, "%s  %s  one call, as written", file, scores[0].Function)
+	var rows []row
+	bases := map[string]bool{}
+	for _, s := range scores {
+		rows = append(rows, row{cells: []string{s.Device, Seconds(s.Seconds), Range(s.Prediction), joules(s.Joules), limit(s.Prediction), s.Basis, percentages(s.Prediction)}})
+		bases[s.Basis] = true
+	}
+	t.table(2, []column{{title: "device"}, {title: "time", right: true}, {title: "90% range", right: true, spare: 1}, {title: "energy", right: true},
+		{title: "limit"}, {title: "basis", spare: 2}, {title: "where the time goes", spare: 3}}, rows)
+	t.list("Assumes: ", scores[0].Assumptions())
+	for _, s := range scores {
+		if s.CompileSeconds > 0 {
+			t.line(normal, 2, "%s: as a port in FP32 or less, with its data resident, after a compile of about %s", s.Device, Seconds(s.CompileSeconds))
+		}
+	}
+	t.basisNote(bases)
+	t.Note("Energy comes from power figures, and has not been checked against a meter.")
+}
+
+// Loops writes a tree of loops with their counts and verdicts.
+func (t *Terminal) Loops(loops []inspect.Loop) {
+	for i, l := range loops {
+		if i == 0 || l.Function != loops[i-1].Function || l.File != loops[i-1].File {
+			t.line(bold, 0, "%s  %s", l.File, l.Function)
+		}
+		t.loop(l, 2)
+	}
+	if len(loops) == 0 {
+		t.line(normal, 0, "No loops.")
+	}
+}
+
+func verdict(l inspect.Loop) string {
+	if !l.Parallel {
+		return "not parallel"
+	}
+	text := "parallel" + prefixed(" with ", l.Clauses)
+	for _, line := range l.Atomics {
+		text += ", atomic on line " + strconv.Itoa(line)
+	}
+	return text
+}
+
+func counts(l inspect.Loop) string {
+	text := count(l.Trips) + " trips, " + count(l.Iterations) + " iterations"
+	if !l.Exact {
+		text += " (estimated)"
+	}
+	return text
+}
+
+func (t *Terminal) loop(l inspect.Loop, indent int) {
+	t.line(map[bool]style{true: green}[l.Parallel], indent, "line %d: %s; %s", l.Line, counts(l), verdict(l))
+	for _, directive := range l.Directives {
+		t.line(faint, indent+4, "has: omp %s", directive)
+	}
+	for _, f := range l.Faults {
+		t.line(red, indent+4, "%s: %s", f.Kind, f.Message)
+	}
+	for _, reason := range l.Reasons {
+		t.line(normal, indent+4, "because %s", reason)
+	}
+	if len(l.Assumptions) > 0 {
+		t.line(faint, indent+4, "assumes %s", strings.Join(l.Assumptions, "; "))
+	}
+	for _, inner := range l.Loops {
+		t.loop(inner, indent+2)
+	}
+}
+
+// Placement writes the best plan beside the best on one device.
+func (t *Terminal) Placement(file string, p *predict.Placement) {
+	t.line(bold, 0, "%s  %s", file, p.Function)
+	bases := map[string]bool{}
+	for i, plan := range []predict.Plan{p.Plan, p.Single} {
+		t.line(bold, 2, "%s: %s, %s", [...]string{"Best plan", "Best on one device"}[i], Seconds(plan.Seconds), joules(plan.Joules))
+		var rows []row
+		moves := func(before int) {
+			for _, m := range plan.Transfers {
+				if m.Before == before {
+					route := m.From + " > " + m.To + prefixed(" via ", strings.TrimPrefix(m.Via, "direct"))
+					rows = append(rows, row{faint, []string{"copy " + m.Array, route, byteCount(m.Bytes), Seconds(m.Seconds)}})
+				}
+			}
+		}
+		for k, kernel := range plan.Kernels {
+			if k == 0 || kernel.Line != plan.Kernels[k-1].Line {
+				moves(kernel.Line)
+			}
+			rows = append(rows, row{cells: []string{"line " + strconv.Itoa(kernel.Line), kernel.Device, kernel.Variant, Seconds(kernel.Seconds), limit(kernel.Prediction), kernel.Basis}})
+			bases[kernel.Basis] = true
+		}
+		moves(0)
+		t.table(4, []column{{title: "step"}, {title: "device"}, {title: "change"}, {title: "time", right: true}, {title: "limit", spare: 1}, {title: "basis", spare: 2}}, rows)
+	}
+	t.list("Assumes: ", p.Assumptions)
+	if !p.Exact {
+		t.line(normal, 2, "There were too many plans to try them all, so a better one may exist.")
+	}
+	t.basisNote(bases)
+}
+
+// Devices lists devices with their main figures.
+func (t *Terminal) Devices(devices []*accelerators.Device) {
+	var rows []row
+	for _, d := range devices {
+		figures := map[string]string{}
+		for _, f := range d.Figures() {
+			if figures[f.Key] = f.Text; f.Unverified {
+				figures[f.Key] += "?"
+			}
+		}
+		rows = append(rows, row{cells: []string{d.Name(), d.Class(), figures["fp64"], figures["fp32"], figures["memory"], figures["bandwidth"], d.Description()}})
+	}
+	t.table(0, []column{{title: "device"}, {title: "class"}, {title: "FP64", right: true, spare: 1}, {title: "FP32", right: true}, {title: "memory", right: true, spare: 2},
+		{title: "bandwidth", right: true}, {title: "description", spare: 3}}, rows)
+	t.Note("A question mark follows a figure that no source confirms.")
+}
+
+// Findings writes what is wrong with some datasets.
+func (t *Terminal) Findings(found dataset.Findings) {
+	for _, p := range found.Errors {
+		t.line(red, 0, "%s:%d: error: %s", p.File, p.Line, p.Message)
+	}
+	for _, p := range found.Warnings {
+		t.line(normal, 0, "%s:%d: warning: %s", p.File, p.Line, p.Message)
+	}
+	t.line(bold, 0, "%s in %s: %s, %s.", plural(found.Rows, "row"), plural(found.Files, "file"), plural(len(found.Errors), "error"), plural(len(found.Warnings), "warning"))
+}
+
+var gradeColumns = []string{"error_factor", "error_factor_p90", "kendall_tau", "slowdown", "range_coverage"}
+
+// Grades writes a table of figures for some parts of a dataset.
+func (t *Terminal) Grades(title string, parts map[string]train.Figures) {
+	if len(parts) == 0 {
+		return
+	}
+	var rows []row
+	for _, name := range slices.Sorted(maps.Keys(parts)) {
+		cells := []string{name}
+		for _, key := range gradeColumns {
+			if cells = append(cells, ""); parts[name][key] != 0 {
+				cells[len(cells)-1] = fmt.Sprintf("%.2f", parts[name][key])
+			}
+		}
+		if n := parts[name]["rows"]; n > 0 {
+			cells = append(cells, count(n))
+		}
+		rows = append(rows, row{cells: cells})
+	}
+	columns := []column{{title: title}, {"error factor", true, 0}, {"p90", true, 0}, {"tau", true, 1}, {"slowdown", true, 0}, {"in range", true, 2}, {"rows", true, 3}}
+	t.table(0, columns[:len(rows[0].cells)], rows)
+	t.WriteString("\n")
+}
+
+// Evaluation writes how a predictor did.
+func (t *Terminal) Evaluation(e *train.Evaluation) {
+	t.line(bold, 0, "Predictor %s, on %s rows", e.Predictor, count(float64(len(e.Points))))
+	var rows []row
+	for _, key := range slices.Sorted(maps.Keys(e.Figures)) {
+		if !strings.Contains(key, ":") {
+			rows = append(rows, row{cells: []string{key, fmt.Sprintf("%.4f", e.Figures[key])}})
+		}
+	}
+	t.table(0, []column{{title: "figure"}, {title: "value", right: true}}, rows)
+	t.WriteString("\n")
+	t.Grades("class", e.Classes)
+	t.Grades("device", e.Devices)
+	t.Grades("family", e.Families)
+	rows = nil
+	for _, m := range e.Worst {
+		rows = append(rows, row{cells: []string{m.File, fmt.Sprintf("%.2f", m.ErrorFactor), cmp.Or(map[bool]string{true: "too slow"}[m.Bias > 1], "too fast")}})
+	}
+	t.table(0, []column{{title: "worst kernels"}, {title: "error factor", right: true}, {title: "predicted"}}, rows)
+}
