@@ -27,7 +27,7 @@ func (c *converter) takeMarks(token int32) marks {
 			}
 			continue
 		}
-		d, err := omp.Parse(pragma.Tokens[1:], c.fragment)
+		d, err := omp.Parse(withoutClauseMacros(pragma.Tokens[1:]), c.fragment)
 		if err != nil {
 			c.warn(pragma.Span, "%v", err)
 			m.pinned = "#pragma " + cpp.Join(pragma.Tokens)
@@ -108,4 +108,24 @@ func (c *converter) govern(m marks, statements []*ast.Node) []*ast.Node {
 		statements = append([]*ast.Node{n}, statements...)
 	}
 	return statements
+}
+
+// withoutClauseMacros forgets the macros that expand to whole clauses, so that none is taken for the name of an argument's constant.
+func withoutClauseMacros(tokens []cpp.Token) []cpp.Token {
+	clauses, depth := map[*cpp.Expansion]bool{}, 0
+	for _, t := range tokens {
+		for use := t.Origin; use != nil && depth == 0; use = use.Parent {
+			clauses[use] = true
+		}
+		depth += int(ast.Truth(t.Text == "(") - ast.Truth(t.Text == ")"))
+	}
+	tokens = slices.Clone(tokens)
+	for i, t := range tokens {
+		for use := t.Origin; use != nil; use = use.Parent {
+			if clauses[use] {
+				tokens[i].Origin = nil
+			}
+		}
+	}
+	return tokens
 }

@@ -210,6 +210,9 @@ func (h *harness) program(name string, source []byte, variants []variant) []byte
 		tolerance = 5e-3
 	}
 	header, _ := programs.ReadFile("c/driver.h") // it is embedded
+	if slices.ContainsFunc(variants, func(v variant) bool { return v.resident }) {
+		header = append([]byte("#define LOOPCAST_RESIDENT\n"), header...)
+	}
 	out := fmt.Appendf(header, "#define main loopcast_users_main\n#line 1 %q\n%s\n\n#undef main\n#line 1 \"driver\"\n%s", name, strings.TrimPrefix(string(source), "\ufeff"), &h.statics)
 	out = fmt.Appendf(out, "const double loopcast_tolerance = %g;\nvoid loopcast_prepare(const double *loopcast_sizes) {\n%s  {\n%s%s  }\n}\n", tolerance, &h.setGlobals, &h.setSizes, &h.setArrays)
 	result, table := "return %s;", ""
@@ -220,7 +223,7 @@ func (h *harness) program(name string, source []byte, variants []variant) []byte
 		// A call through a volatile pointer keeps the compiler from tailoring the kernel to its driver.
 		out = fmt.Appendf(out, "static double loopcast_call%d(void) { __typeof__(&%s) volatile loopcast_f = %[2]s; %s }\n",
 			i, v.function, fmt.Sprintf(result, "loopcast_f("+strings.Join(h.args, ", ")+")"))
-		table += fmt.Sprintf("{loopcast_call%d, %d, %d}, ", i, ast.Truth(v.threaded), ast.Truth(v.resident))
+		table += fmt.Sprintf("{loopcast_call%d, %d, %s}, ", i, ast.Truth(v.threaded), map[bool]string{true: "loopcast_mover", false: "0"}[v.resident])
 	}
 	return fmt.Appendf(out, "const struct loopcast_variant loopcast_variants[] = {%s};\n", table)
 }

@@ -119,7 +119,7 @@ func sizesOf(fn *unit.Function, set map[string]float64, count int, yardstick *co
 		position := (float64(size) + random.Float64()) / float64(count)
 		sets = append(sets, kernel.DrawSizes(fn, set, yardstick, random, shortestSeconds*math.Pow(longestSeconds/shortestSeconds, position), largestBytes))
 	}
-	return sets
+	return slices.CompactFunc(sets, maps.Equal)
 }
 
 const defaultSizes = 3

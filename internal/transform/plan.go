@@ -285,6 +285,28 @@ func (p *plan) needsPreset(l *flow.Loop, v *deps.Verdict) bool {
 	return slices.Contains(v.LastPrivate, h.Index)
 }
 
+// keepIfEmpty guards lastprivate variables against a loop with no iterations, after which compilers copy out garbage.
+func (p *plan) keepIfEmpty(k *kernel, d *ast.Directive) error {
+	if len(k.verdict.LastPrivate) == 0 {
+		return nil
+	} else if trips, constant := k.loop.Trips.Constant(); constant && trips > 0 {
+		return nil
+	} else if p.recipe.Base == GPU {
+		return fmt.Errorf("%s is used after the loop on line %d, and a target region would lose its value if the loop made no trips", k.verdict.LastPrivate[0].Name, k.loop.Line())
+	}
+	h, _ := ast.Canonical(k.loop.Node)
+	kept := ast.Clause{Name: "firstprivate"}
+	for _, v := range k.verdict.LastPrivate {
+		if v != h.Index && !slices.Contains(k.verdict.FirstPrivate, v) {
+			kept.Args = append(kept.Args, ast.NewName(v))
+		}
+	}
+	if len(kept.Args) > 0 {
+		d.Clauses = append(d.Clauses, kept)
+	}
+	return nil
+}
+
 // collapse widens a kernel to as many loops as the recipe asks and the nest allows.
 func (p *plan) collapse(k *kernel) bool {
 	const deepest = 4
@@ -340,6 +362,9 @@ func (p *plan) direct(k *kernel) error {
 		d.Clauses = append(d.Clauses, numberClause("num_teams", r.Teams), numberClause("thread_limit", r.TeamSize))
 	}
 	d.Clauses = append(d.Clauses, k.verdict.Clauses(r.Base == CPU)...)
+	if err := p.keepIfEmpty(k, d); err != nil {
+		return err
+	}
 	k.directive, p.before[k.loop.Node] = d, []*ast.Directive{d}
 	p.presets[k.loop.Node] = p.needsPreset(k.loop, k.verdict)
 	for _, statement := range k.verdict.Atomics(r.Base == CPU) {

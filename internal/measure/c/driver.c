@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "driver.h"
@@ -40,6 +41,13 @@ static double started, stopped;
 static void give_up(const char *message) {
   dprintf(results, "fault %s\n", message);
   _exit(1);
+}
+
+/* Some runtimes' omp_get_wtime counts only whole microseconds. */
+static double now(void) {
+  struct timespec t;
+  clock_gettime(CLOCK_MONOTONIC, &t);
+  return (double)t.tv_sec + 1e-9 * (double)t.tv_nsec;
 }
 
 static uint64_t mix(uint64_t x) {
@@ -231,26 +239,9 @@ static int same_as_reference(double got, double want) {
   return agree(got, want, 0);
 }
 
-enum move { ENTER, SEND, FETCH, LEAVE };
-
-static void move(struct array *a, enum move how) {
-  char *low = a->low;
-  size_t size = size_of(a);
-  if (how == ENTER) {
-#pragma omp target enter data map(to : low[0 : size])
-  } else if (how == SEND) {
-#pragma omp target update to(low[0 : size])
-  } else if (how == FETCH) {
-#pragma omp target update from(low[0 : size])
-  } else {
-#pragma omp target exit data map(delete : low[0 : size])
-  }
-  (void)low, (void)size;
-}
-
-static void move_all(const struct loopcast_variant *v, enum move how) {
-  for (struct array *a = arrays; a < arrays + array_count && v->resident; a++)
-    if (how != FETCH || a->expected) move(a, how);
+static void move_all(const struct loopcast_variant *v, enum loopcast_move how) {
+  for (struct array *a = arrays; a < arrays + array_count && v->move; a++)
+    if (how != loopcast_fetch || a->expected) v->move(a->low, size_of(a), how);
 }
 
 /* Threads put back their own shares, so that the lines are in the caches where a call leaves them. */
@@ -261,23 +252,23 @@ static void restore(struct array *a, int threaded) {
 }
 
 void loopcast_start(void) {
-  if (omp_get_thread_num() == 0) started = omp_get_wtime();
+  if (omp_get_thread_num() == 0) started = now();
 }
 
 void loopcast_stop(void) {
-  if (omp_get_thread_num() == 0) stopped = omp_get_wtime();
+  if (omp_get_thread_num() == 0) stopped = now();
 }
 
 static double time_call(const struct loopcast_variant *v) {
   for (struct array *a = arrays; a < arrays + array_count; a++)
     if (a->initial && a->is.read) {
       restore(a, v->threaded);
-      if (v->resident) move(a, SEND);
+      if (v->move) v->move(a->low, size_of(a), loopcast_send);
     }
   stopped = 0;
-  started = omp_get_wtime();
+  started = now();
   v->call();
-  return (stopped > 0 ? stopped : omp_get_wtime()) - started;
+  return (stopped > 0 ? stopped : now()) - started;
 }
 
 static int ascending(const void *a, const void *b) { return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b); }
@@ -285,18 +276,18 @@ static int ascending(const void *a, const void *b) { return (*(const double *)a 
 static void measure(const struct loopcast_variant *v, double want) {
   for (struct array *a = arrays; a < arrays + array_count; a++)
     if (a->initial) restore(a, v->threaded);
-  move_all(v, ENTER);
+  move_all(v, loopcast_enter);
   double got = v->call(), times[MOST_REPEATS];
-  move_all(v, FETCH);
+  move_all(v, loopcast_fetch);
   if (same_as_reference(got, want)) {
-    double began = omp_get_wtime();
+    double began = now();
     /* The comparison has disturbed the caches, so a short call gets another warm-up. */
     int repeats = (times[0] = time_call(v)) > long_call;
-    while (repeats < MOST_REPEATS && times[0] <= long_call && (repeats < LEAST_REPEATS || omp_get_wtime() - began < enough_seconds)) times[repeats++] = time_call(v);
+    while (repeats < MOST_REPEATS && times[0] <= long_call && (repeats < LEAST_REPEATS || now() - began < enough_seconds)) times[repeats++] = time_call(v);
     qsort(times, (size_t)repeats, sizeof *times, ascending);
     dprintf(results, "time %g %g %g %d\n", times[repeats / 2], times[0], times[repeats - 1], repeats);
   }
-  move_all(v, LEAVE);
+  move_all(v, loopcast_leave);
 }
 
 /* The alarm ends the process even if whoever started it is gone. */

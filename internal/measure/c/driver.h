@@ -29,10 +29,29 @@ void *loopcast_provide(struct loopcast_array array, void *global);
 void loopcast_start(void);
 void loopcast_stop(void);
 
+enum loopcast_move { loopcast_enter, loopcast_send, loopcast_fetch, loopcast_leave };
+
 struct loopcast_variant {
   double (*call)(void);
-  int threaded, resident;
+  int threaded;
+  /* Null unless the variant expects its arrays on the device. */
+  void (*move)(char *, unsigned long, enum loopcast_move);
 };
+
+/* Only a driver that offloads needs a runtime that can. */
+#ifdef LOOPCAST_RESIDENT
+static void loopcast_mover(char *bytes, unsigned long count, enum loopcast_move how) {
+  if (how == loopcast_enter) {
+#pragma omp target enter data map(to : bytes[0 : count])
+  } else if (how == loopcast_send) {
+#pragma omp target update to(bytes[0 : count])
+  } else if (how == loopcast_fetch) {
+#pragma omp target update from(bytes[0 : count])
+  } else {
+#pragma omp target exit data map(delete : bytes[0 : count])
+  }
+}
+#endif
 
 /* The generated part. Variant 0 is the reference. */
 extern const struct loopcast_variant loopcast_variants[];

@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #pragma omp declare target
-static int yes(void) { return 1; }
+int yes(void) { return 1; }
 #pragma omp declare variant(yes) match(device = {kind(gpu)})
-static int is_gpu(void) { return 0; }
+int is_gpu(void) { return 0; }
 #pragma omp end declare target
 
 int main(void) {

@@ -1,8 +1,10 @@
 /* Times this machine: probe CORES BYTES, where BYTES is well past its caches. Each line is a name and a number. */
+#define _DEFAULT_SOURCE
 #include <omp.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 /* Compilers prefer 256 bits even where there are 512. */
 #ifdef __AVX__
@@ -84,7 +86,14 @@ static double best_rate(double (*test)(int), int threads) {
 }
 
 int main(int argc, char **argv) {
-  if (argc != 3 || !(memory = calloc((size_t)(length = atol(argv[2]) / 8), 8))) return 2;
+  if (argc != 3) return 2;
+  length = atol(argv[2]) / 8;
+  memory = mmap(NULL, (size_t)length * 8, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) return 2;
+#ifdef MADV_HUGEPAGE
+  /* The latency is that of memory, not of page tables. */
+  madvise(memory, (size_t)length * 8, MADV_HUGEPAGE);
+#endif
   int cores = atoi(argv[1]);
   printf("vector %d\nclock %g\n", VECTOR_BYTES * 8, best_rate(cycles, 1));
   printf("core_fp64 %g\n", best_rate(flops, 1));

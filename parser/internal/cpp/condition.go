@@ -27,7 +27,10 @@ func (e *expander) test(keyword Token) Token {
 func (p *preprocessor) evaluate(tokens []Token, span ast.Span) bool {
 	c := condition{tokens: (&expander{p: p, inCondition: true}).drain(tokens)}
 	result := c.ternary()
-	if c.bad || len(c.tokens) > 0 {
+	if c.tooDeep {
+		p.fail(span, "the condition nests more than %d deep", MaxNesting)
+		return false
+	} else if c.bad || len(c.tokens) > 0 {
 		p.warn(span, "this condition is not an integer expression, and is taken as false")
 		return false
 	}
@@ -36,9 +39,9 @@ func (p *preprocessor) evaluate(tokens []Token, span ast.Span) bool {
 
 // condition evaluates the expression of an #if.
 type condition struct {
-	tokens []Token
-	depth  int
-	bad    bool
+	tokens       []Token
+	depth        int
+	bad, tooDeep bool
 }
 
 type integer struct {
@@ -99,7 +102,7 @@ func apply(op string, a, b integer) integer {
 func (c *condition) operand() integer {
 	c.depth++
 	defer func() { c.depth-- }()
-	if len(c.tokens) == 0 || c.depth > MaxNesting {
+	if c.tooDeep = c.tooDeep || c.depth > MaxNesting; len(c.tokens) == 0 || c.tooDeep {
 		c.bad = true
 		return integer{}
 	}
