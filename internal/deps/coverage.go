@@ -150,7 +150,7 @@ func (p *prover) covered(load *flow.Access, accesses []*flow.Access, within *flo
 			miss(block{start: rest, length: b.length.Times(p.of(l.Counter, 0))})
 		}
 	}
-	return p.defined(poly.And(missed...), nil).Map(p.resolveAtom).Impossible()
+	return p.defined(poly.And(missed...), nil).Map(p.resolveAtom).Impossible(&p.effort)
 }
 
 // maxScratchBytes keeps private copies well within a thread's stack.

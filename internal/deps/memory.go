@@ -119,6 +119,9 @@ func (s *search) test(store, other *flow.Access, r relation) (conflict, bool) {
 	}
 	for _, c.otherLater = range [...]bool{true, false} {
 		if (c.otherLater || store != other) && !s.ruledOut(c) {
+			if s.effort.Spent() {
+				c.tangle = "the accesses to " + store.Address.Label() + " are too intricate to test"
+			}
 			return c, true
 		}
 	}

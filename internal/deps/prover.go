@@ -16,6 +16,7 @@ type prover struct {
 	extraVaries []bool
 	definitions map[poly.Atom]poly.Formula
 	reached     map[reach]poly.Formula
+	effort      poly.Effort
 }
 
 type extraKey struct {
@@ -28,8 +29,11 @@ type reach struct {
 	side int
 }
 
+// A function's loops share about a second of proving, and no question gets more than a fraction of that.
+const functionEffort, questionEffort = 150_000_000, 20_000_000
+
 func (a *Analysis) newProver(scope *flow.Loop, algebra flow.Algebra) *prover {
-	return &prover{Analysis: a, scope: scope, algebra: algebra, extra: map[extraKey]poly.Atom{},
+	return &prover{effort: poly.Effort(min(functionEffort/len(a.Loops), questionEffort)), Analysis: a, scope: scope, algebra: algebra, extra: map[extraKey]poly.Atom{},
 		definitions: map[poly.Atom]poly.Formula{}, reached: map[reach]poly.Formula{}}
 }
 
@@ -250,5 +254,5 @@ func (p *prover) defined(f poly.Formula, include func(poly.Atom) bool) poly.Form
 }
 
 func (p *prover) impossible(parts ...poly.Formula) bool {
-	return p.defined(poly.And(parts...), nil).Impossible()
+	return !p.effort.Spent() && p.defined(poly.And(parts...), nil).Impossible(&p.effort)
 }

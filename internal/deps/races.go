@@ -278,7 +278,7 @@ func (s *search) happens(statement func(*prover) poly.Formula, subscripts []poly
 				return poly.Int(200 + spread*int64(rank%16))
 			}
 			return poly.Of(atom)
-		}).Solvable() {
+		}).Solvable(&p.effort) {
 			return false
 		}
 	}

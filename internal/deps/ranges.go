@@ -46,7 +46,7 @@ func (r *ranger) require(condition poly.Poly) {
 		return
 	}
 	r.conditions = append(slices.DeleteFunc(r.conditions, func(old poly.Poly) bool {
-		return poly.AtLeast(condition, nil).Proves(old, nil)
+		return poly.AtLeast(condition, nil).Proves(&r.effort, old, nil)
 	}), condition)
 }
 
@@ -78,7 +78,7 @@ func (r *ranger) proves(x, y poly.Poly) bool {
 			}
 		}
 	}
-	return r.defined(poly.And(facts...), nil).Map(r.resolveAtom).Impossible()
+	return r.defined(poly.And(facts...), nil).Map(r.resolveAtom).Impossible(&r.effort)
 }
 
 // derive makes an atom for op(x, y). A quotient's dividend must not be negative.
@@ -157,7 +157,7 @@ func (r *ranger) bounds(x poly.Poly, facts poly.Formula) (low, high poly.Poly, r
 	var lows, highs []poly.Poly
 	// Mentioning x brings in what is known of its atoms.
 	all := r.defined(poly.And(poly.Same(poly.Of(target), x), facts), r.varies)
-	found = all.Cases(func(c poly.Conjunction) bool {
+	found = all.Cases(&r.effort, func(c poly.Conjunction) bool {
 		c.Zero = slices.DeleteFunc(slices.Clone(c.Zero), func(p poly.Poly) bool { return p.Mentions(target) })
 		if (poly.Conjunction{NonNegative: slices.Concat(c.NonNegative, r.conditions), Zero: c.Zero}).Impossible() {
 			return true

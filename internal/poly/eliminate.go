@@ -4,9 +4,19 @@ import "slices"
 
 // Impossible reports whether c is proven to have no integer solution. Products
 // of atoms count as unknowns of their own, which can only hide a contradiction.
-func (c Conjunction) Impossible() bool {
+func (c Conjunction) Impossible() bool { return c.impossible(new(Effort)) }
+
+// Effort is how many more matrix cells some proofs may visit. Once it is spent, nothing more is proven.
+type Effort int
+
+// Spent reports whether there is none left.
+func (e Effort) Spent() bool { return e < 0 }
+
+func (c Conjunction) impossible(effort *Effort) bool {
 	m := newMatrix(c.withoutDefinitions())
-	return !m.removeEqualities() || !m.eliminate(func(Monomial) bool { return false })
+	impossible := !m.removeEqualities() || !m.eliminate(func(Monomial) bool { return false })
+	*effort -= Effort(m.visited + 200*(len(c.NonNegative)+len(c.Zero)))
+	return impossible
 }
 
 // Project returns what c implies about the kept monomials alone, as polynomials that are >= 0.
@@ -50,6 +60,7 @@ func (c Conjunction) withoutDefinitions() Conjunction {
 type matrix struct {
 	columns          []Monomial
 	rows, equalities [][]int64
+	visited          int
 }
 
 func newMatrix(c Conjunction) *matrix {
@@ -155,6 +166,7 @@ const maxRows = 200
 // method with rounding to integers. It returns false on a contradiction.
 func (m *matrix) eliminate(keep func(Monomial) bool) bool {
 	for m.tighten() {
+		m.visited += len(m.rows) * (len(m.rows) + len(m.columns))
 		column := m.cheapestColumn(keep)
 		if column == 0 {
 			return true

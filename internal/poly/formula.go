@@ -137,14 +137,14 @@ const searchBudget = 600
 
 // Cases calls visit for each way of making f's choices that cannot be ruled
 // out. It reports whether it got through them all: visit may stop it, and so may its budget.
-func (f Formula) Cases(visit func(Conjunction) bool) bool {
+func (f Formula) Cases(effort *Effort, visit func(Conjunction) bool) bool {
 	budget := searchBudget
 	var search func(b branch) bool
 	search = func(b branch) bool {
-		if budget--; budget < 0 {
+		if budget--; budget < 0 || effort.Spent() {
 			return false
 		}
-		if b.Impossible() {
+		if b.impossible(effort) {
 			return true
 		}
 		if len(b.choices) == 0 {
@@ -163,25 +163,28 @@ func (f Formula) Cases(visit func(Conjunction) bool) bool {
 }
 
 // Impossible reports whether f is proven to have no integer solution. Earlier choices are tried first.
-func (f Formula) Impossible() bool { return f.Cases(func(Conjunction) bool { return false }) }
+func (f Formula) Impossible(effort *Effort) bool {
+	return f.Cases(effort, func(Conjunction) bool { return false })
+}
 
 // Proves reports whether f implies p >= q.
-func (f Formula) Proves(p, q Poly) bool { return And(Above(q, p), f).Impossible() }
+func (f Formula) Proves(effort *Effort, p, q Poly) bool {
+	return And(Above(q, p), f).Impossible(effort)
+}
 
 // Solvable reports whether an integer solution of f was found.
-func (f Formula) Solvable() bool {
+func (f Formula) Solvable(effort *Effort) bool {
 	found := false
-	f.Cases(func(c Conjunction) bool {
-		budget := searchBudget
-		found = c.solve(&budget)
+	f.Cases(effort, func(c Conjunction) bool {
+		found = c.solve(effort)
 		return !found
 	})
 	return found
 }
 
 // solve fixes one atom at a time, near the least magnitude that its bounds allow.
-func (c Conjunction) solve(budget *int) bool {
-	if *budget--; *budget < 0 || c.Impossible() {
+func (c Conjunction) solve(effort *Effort) bool {
+	if effort.Spent() || c.impossible(effort) {
 		return false
 	}
 	var atom Atom
@@ -203,7 +206,7 @@ func (c Conjunction) solve(budget *int) bool {
 		}
 	}
 	for try := range int64(4) {
-		if c.substitute(atom, Int(start+try*step)).solve(budget) {
+		if c.substitute(atom, Int(start+try*step)).solve(effort) {
 			return true
 		}
 	}
