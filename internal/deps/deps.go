@@ -40,13 +40,14 @@ type Analysis struct {
 	verdicts sync.Map // of question to *Verdict
 	flows    func() map[*flow.Value][]*flow.Value
 	// statements holds the expressions that stand as statements, and so can take a directive.
-	statements func() map[*ast.Node]bool
+	statements       func() map[*ast.Node]bool
+	callersConstants func() map[*flow.Value]int64
 }
 
 // Analyse prepares to test a program's loops.
 func Analyse(p *flow.Program, options Options) *Analysis {
 	a := &Analysis{Program: p, options: options}
-	a.flows = sync.OnceValue(a.findFlows)
+	a.flows, a.callersConstants = sync.OnceValue(a.findFlows), sync.OnceValue(a.findCallersConstants)
 	a.statements = sync.OnceValue(func() map[*ast.Node]bool {
 		found := map[*ast.Node]bool{}
 		for _, fn := range append(ast.Callees(p.Function.Def), p.Function) {

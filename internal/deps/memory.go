@@ -176,7 +176,7 @@ func (s *search) ruledOut(c conflict) bool {
 	return true
 }
 
-func (a *Analysis) callersConstants() map[*flow.Value]int64 {
+func (a *Analysis) findCallersConstants() map[*flow.Value]int64 {
 	if a.options.Callers == nil || !a.Function.Static {
 		return nil
 	}
