@@ -29,6 +29,8 @@ type Counter struct {
 
 	fixed   map[*flow.Value]fixedValue
 	sampler *sampler
+	// allowance bounds the work on one count.
+	allowance poly.Effort
 }
 
 type place struct {
@@ -36,9 +38,13 @@ type place struct {
 	guard *flow.Value
 }
 
+// Counting all of a function's loops takes at most a second or two; past that, counts come from samples.
+const functionEffort, countEffort = 200_000_000, 40_000_000
+
 // NewCounter prepares to count.
 func (a *Analysis) NewCounter(b *Binding) *Counter {
-	return &Counter{Analysis: a, binding: b, counts: map[place]Count{}, Notes: map[*flow.Loop]string{}, fixed: map[*flow.Value]fixedValue{}}
+	return &Counter{Analysis: a, binding: b, counts: map[place]Count{}, Notes: map[*flow.Loop]string{}, fixed: map[*flow.Value]fixedValue{},
+		allowance: poly.Effort(min(functionEffort/len(a.Loops), countEffort))}
 }
 
 // Iterations counts the runs of a loop's body.
@@ -86,14 +92,14 @@ func (c *Counter) Runs(l *flow.Loop, guard *flow.Value) Count {
 const maxSteps = 1 << 13
 
 func (c *Counter) count(l *flow.Loop, guard *flow.Value) Count {
-	path := l.Path()
+	path, effort := l.Path(), c.allowance
 	// Stepping through outer loops makes products of indices, and the like, linear.
 	for stepped := 0; stepped <= len(path); stepped++ {
 		t := c.newTally()
-		t.path, t.guard, t.stepped = path, guard, stepped
+		t.path, t.guard, t.stepped, t.effort = path, guard, stepped, &effort
 		if t.descend(0, region{odds: 1}); !t.failed {
 			return Count{t.most, t.expected, !t.inexact && c.Irregular == ""}
-		} else if t.steps > maxSteps {
+		} else if t.steps > maxSteps || effort.Spent() {
 			break
 		}
 	}
@@ -123,6 +129,7 @@ type tally struct {
 	memo    map[*flow.Value][]piece
 	unknown poly.Atom // the last one made
 	steps   int
+	effort  *poly.Effort
 
 	most, expected  float64
 	inexact, failed bool
@@ -131,7 +138,8 @@ type tally struct {
 }
 
 func (c *Counter) newTally() *tally {
-	return &tally{Counter: c, bound: map[*flow.Value][]piece{}, memo: map[*flow.Value][]piece{}}
+	effort := c.allowance
+	return &tally{Counter: c, effort: &effort, bound: map[*flow.Value][]piece{}, memo: map[*flow.Value][]piece{}}
 }
 
 // region is a set of iterations.
@@ -142,12 +150,18 @@ type region struct {
 	repeats float64
 }
 
-func (r region) within(constraints ...poly.Poly) (region, bool) {
+func (t *tally) within(r region, constraints ...poly.Poly) (region, bool) {
 	if len(constraints) == 0 {
 		return r, true
 	}
 	r.constraints = slices.Concat(r.constraints, constraints)
-	return r, !poly.Conjunction{NonNegative: r.constraints}.Impossible()
+	return r, t.possible(r.constraints)
+}
+
+// possible reports whether some constraints may hold. Once the effort is spent, the count fails.
+func (t *tally) possible(constraints []poly.Poly) bool {
+	t.failed = t.failed || t.effort.Spent()
+	return !t.effort.Spent() && !poly.Conjunction{NonNegative: constraints}.ImpossibleWithin(t.effort)
 }
 
 // where calls visit for each part of r in which a guard may hold.
@@ -157,7 +171,7 @@ func (t *tally) where(guard *flow.Value, r region, visit func(region)) {
 		return
 	}
 	for _, p := range t.evaluate(guard) {
-		if part, possible := r.within(p.when...); possible && p.odds() > 0 && !t.failed {
+		if part, possible := t.within(r, p.when...); possible && p.odds() > 0 && !t.failed {
 			part.odds *= p.odds()
 			t.inexact = t.inexact || p.odds() < 1
 			visit(part)
@@ -177,7 +191,7 @@ func (t *tally) descend(depth int, r region) {
 }
 
 func (t *tally) add(r region) {
-	points, counted := countPoints(r.constraints)
+	points, counted := countPoints(r.constraints, t.effort)
 	t.failed = t.failed || !counted
 	t.most += points * r.repeats
 	t.expected += points * r.repeats * r.odds
@@ -196,7 +210,7 @@ func (t *tally) enter(depth int, r region) {
 		}
 	}
 	for _, p := range t.tripsOf(l) {
-		part, possible := r.within(p.when...)
+		part, possible := t.within(r, p.when...)
 		if !possible || t.failed {
 			continue
 		}
@@ -212,7 +226,7 @@ func (t *tally) enter(depth int, r region) {
 			trips, part.repeats = poly.Int(int64(whole)), part.repeats*p.number()/max(whole, 1)
 		}
 		counter := t.newUnknown()
-		if part, possible = part.within(counter, trips.Minus(counter).Shift(-1)); possible {
+		if part, possible = t.within(part, counter, trips.Minus(counter).Shift(-1)); possible {
 			t.bind(l.Counter, []piece{{linear: counter}})
 			t.descend(depth+1, part)
 		}
@@ -284,7 +298,7 @@ func (t *tally) step(l *flow.Loop, r region, visit func(region)) bool {
 		var running []piece
 		t.nonlinear = false
 		for _, p := range t.evaluate(l.Cond) {
-			if _, possible := r.within(p.when...); possible && p.odds() > 0 {
+			if _, possible := t.within(r, p.when...); possible && p.odds() > 0 {
 				running = append(running, p)
 			}
 		}
@@ -294,7 +308,7 @@ func (t *tally) step(l *flow.Loop, r region, visit func(region)) bool {
 			t.failed = k > 0 || l.TestsLast() || t.nonlinear || len(running) > 1
 			return t.failed
 		}
-		r, _ = r.within(running[0].when...)
+		r, _ = t.within(r, running[0].when...)
 		next := make([][]piece, len(phis))
 		for i, phi := range phis {
 			next[i] = t.evaluate(phi.Args[1])

@@ -149,7 +149,7 @@ func (t *tally) outcome(v *flow.Value) []piece {
 	for bound, value := range t.bound {
 		inner.bound[bound] = value
 	}
-	inner.steps = t.steps
+	inner.steps, inner.effort = t.steps, t.effort
 	result, ran := t.evaluateFirst(v), int64(0)
 	decided := inner.step(l, region{}, func(r region) {
 		if ran++; len(r.constraints) > 0 {
@@ -182,7 +182,9 @@ func (t *tally) combine(v *flow.Value, args ...[]piece) []piece {
 	var chosen [3]piece
 	var choose func(i int, when []poly.Poly)
 	choose = func(i int, when []poly.Poly) {
-		if i < len(args) {
+		if len(out) > maxPieces || t.effort.Spent() {
+			return
+		} else if i < len(args) {
 			for _, p := range args[i] {
 				chosen[i] = p
 				choose(i+1, slices.Concat(when, p.when))
@@ -190,12 +192,12 @@ func (t *tally) combine(v *flow.Value, args ...[]piece) []piece {
 			return
 		}
 		for _, p := range t.operate(v, chosen, len(args)) {
-			if p.when = slices.Concat(when, p.when); len(out) <= maxPieces && (len(p.when) == 0 || !(poly.Conjunction{NonNegative: p.when}).Impossible()) {
+			if p.when = slices.Concat(when, p.when); len(out) <= maxPieces && (len(p.when) == 0 || t.possible(p.when)) {
 				out = append(out, p)
 			}
 		}
 	}
-	if choose(0, nil); len(out) > maxPieces {
+	if choose(0, nil); len(out) > maxPieces || t.effort.Spent() {
 		t.nonlinear = true
 		return unknownPieces
 	}

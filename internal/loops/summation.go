@@ -99,7 +99,7 @@ func (r rational) sum(unknown poly.Atom, low, high poly.Poly) rational {
 
 // countPoints counts the integer points at which linear forms are all >= 0, in
 // closed form. It fails if the set is unbounded or splits into too many cases.
-func countPoints(constraints []poly.Poly) (float64, bool) {
+func countPoints(constraints []poly.Poly, effort *poly.Effort) (float64, bool) {
 	if len(constraints) == 0 {
 		return 1, true
 	}
@@ -116,7 +116,7 @@ func countPoints(constraints []poly.Poly) (float64, bool) {
 	if len(atoms) > maxUnknowns {
 		return 0, false
 	}
-	s := summation{total: new(big.Rat)}
+	s := summation{total: new(big.Rat), effort: effort}
 	for i := range atoms {
 		atoms[i] = poly.Atom(i + 1)
 	}
@@ -126,8 +126,9 @@ func countPoints(constraints []poly.Poly) (float64, bool) {
 }
 
 type summation struct {
-	total *big.Rat
-	cases int
+	total  *big.Rat
+	cases  int
+	effort *poly.Effort
 }
 
 func coefficient(p poly.Poly, a poly.Atom) int64 {
@@ -161,10 +162,11 @@ func tightened(constraints []poly.Poly) []poly.Poly {
 }
 
 func (s *summation) over(weight rational, constraints []poly.Poly, unknowns []poly.Atom) {
-	if s.cases++; slices.ContainsFunc(constraints, func(p poly.Poly) bool { return !p.Valid() }) {
+	*s.effort -= poly.Effort(1000 * len(weight))
+	if s.cases++; s.effort.Spent() || slices.ContainsFunc(constraints, func(p poly.Poly) bool { return !p.Valid() }) {
 		s.cases = maxCases + 1
 	}
-	if s.cases > maxCases || (poly.Conjunction{NonNegative: constraints}).Impossible() {
+	if s.cases > maxCases || (poly.Conjunction{NonNegative: constraints}).ImpossibleWithin(s.effort) {
 		return
 	}
 	if len(unknowns) == 0 {
@@ -213,7 +215,7 @@ func (s *summation) eliminate(weight rational, constraints []poly.Poly, unknown 
 	for i, low := range lows {
 		for j, high := range highs {
 			conditions := slices.Concat(rest, tightest(lows, i, 1), tightest(highs, j, -1), []poly.Poly{high.Minus(low)})
-			if !(poly.Conjunction{NonNegative: conditions}).Impossible() {
+			if s.cases <= maxCases && !(poly.Conjunction{NonNegative: conditions}).ImpossibleWithin(s.effort) {
 				s.over(weight.sum(unknown, low, high), conditions, others)
 			}
 		}

@@ -83,7 +83,8 @@ func (p *profiler) rescue(l *flow.Loop, s *sampledLoop) {
 		return
 	}
 	counter := p.NewCounter(p.binding)
-	counter.sampler = p.sampler
+	// This runs for every variant and size, so it gets far less time than inspect does.
+	counter.sampler, counter.allowance = p.sampler, counter.allowance/32
 	s.entries, s.iterations = counter.Entries(l).Expected, counter.Iterations(l).Expected
 	for i := range s.weight {
 		s.weight[i] = s.iterations

@@ -4,7 +4,7 @@ import "slices"
 
 // Impossible reports whether c is proven to have no integer solution. Products
 // of atoms count as unknowns of their own, which can only hide a contradiction.
-func (c Conjunction) Impossible() bool { return c.impossible(new(Effort)) }
+func (c Conjunction) Impossible() bool { return c.ImpossibleWithin(new(Effort)) }
 
 // Effort is how many more matrix cells some proofs may visit. Once it is spent, nothing more is proven.
 type Effort int
@@ -12,7 +12,8 @@ type Effort int
 // Spent reports whether there is none left.
 func (e Effort) Spent() bool { return e < 0 }
 
-func (c Conjunction) impossible(effort *Effort) bool {
+// ImpossibleWithin is Impossible, and charges its work to effort.
+func (c Conjunction) ImpossibleWithin(effort *Effort) bool {
 	m := newMatrix(c.withoutDefinitions())
 	impossible := !m.removeEqualities() || !m.eliminate(func(Monomial) bool { return false })
 	*effort -= Effort(m.visited + 200*(len(c.NonNegative)+len(c.Zero)))

@@ -144,7 +144,7 @@ func (f Formula) Cases(effort *Effort, visit func(Conjunction) bool) bool {
 		if budget--; budget < 0 || effort.Spent() {
 			return false
 		}
-		if b.impossible(effort) {
+		if b.ImpossibleWithin(effort) {
 			return true
 		}
 		if len(b.choices) == 0 {
@@ -184,7 +184,7 @@ func (f Formula) Solvable(effort *Effort) bool {
 
 // solve fixes one atom at a time, near the least magnitude that its bounds allow.
 func (c Conjunction) solve(effort *Effort) bool {
-	if effort.Spent() || c.impossible(effort) {
+	if effort.Spent() || c.ImpossibleWithin(effort) {
 		return false
 	}
 	var atom Atom
