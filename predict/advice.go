@@ -85,6 +85,8 @@ type Option struct {
 	Flags string `json:"flags,omitempty"`
 	// Assumptions lists what the edits' safety rests on.
 	Assumptions []string `json:"assumptions,omitempty"`
+	// Compounds is set if the edits reorder a floating-point total that feeds back into itself, so that rounding errors may grow.
+	Compounds bool `json:"compounds,omitempty"`
 	// Port is set for a device that runs no OpenMP. It has no edits; Needs says what porting takes.
 	Port  bool     `json:"port,omitempty"`
 	Needs []string `json:"needs,omitempty"`

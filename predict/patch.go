@@ -15,6 +15,8 @@ type Policy struct {
 	Offload bool
 	// Sure also demands that the gain's 10th percentile is above 1.
 	Sure bool
+	// ReorderFP allows the options that have Compounds set.
+	ReorderFP bool
 }
 
 // DefaultPolicy asks for 1.5 times faster, in a region of 1 ms or more, and offloads nothing.
@@ -49,7 +51,7 @@ func (r *Region) choose(policy Policy, gpu string) []Choice {
 		return nil
 	}
 	for _, o := range r.Options {
-		if o.Port || o.Device != r.Baseline.Device && (o.Device != gpu || o.machine.Chips() > 1) || len(r.Parts) > 0 && !o.offloads {
+		if o.Port || o.Compounds && !policy.ReorderFP || o.Device != r.Baseline.Device && (o.Device != gpu || o.machine.Chips() > 1) || len(r.Parts) > 0 && !o.offloads {
 			continue
 		}
 		worth := policy.Worth(from, o.Prediction)

@@ -228,6 +228,21 @@ func (s *search) onGPU(m *cost.Machine) {
 	s.refine(best, launch(8, 256), launch(2, 1024))
 }
 
+// offerExact lists a device's best recipe again without the loops whose rounding would compound, for patches to take.
+func (s *search) offerExact(m *cost.Machine) {
+	var best *placed
+	for i := range s.chosen {
+		if s.chosen[i].machine == m {
+			best = s.better(best, &s.chosen[i])
+		}
+	}
+	if best != nil && best.Compounds {
+		r := best.recipe
+		r.Exact = true
+		s.offer(r, m)
+	}
+}
+
 // worthMerging reports whether the formulas give a data region round the neighbours any chance against their time apart.
 func (s *search) worthMerging(apart float64) bool {
 	for _, m := range s.machines {
@@ -294,6 +309,7 @@ func (s *search) region() (Region, error) {
 		case s.site.Portable():
 			s.offer(recipe{}, m)
 		}
+		s.offerExact(m)
 	}
 	if s.err != nil {
 		return Region{}, s.err
@@ -322,7 +338,7 @@ func (s *search) region() (Region, error) {
 
 func (s *search) option(p placed) Option {
 	o := Option{Device: p.machine.Name, Class: string(p.machine.Class), Variant: p.recipe.String(), Prediction: p.Prediction, Edits: []Edit{},
-		Assumptions: p.Assumptions, machine: p.machine, threaded: p.recipe.Base >= transform.CPU, offloads: p.recipe.Base == transform.GPU}
+		Assumptions: p.Assumptions, Compounds: p.Compounds, machine: p.machine, threaded: p.recipe.Base >= transform.CPU, offloads: p.recipe.Base == transform.GPU}
 	if o.Speedup, o.SpeedupLow = p.SpeedupOver(s.out.Baseline.Prediction); p.machine == s.baseline && p.Same {
 		o.SpeedupLow = 1
 	}

@@ -190,7 +190,7 @@ func Apply(fn *unit.Function, r transform.Recipe, resident bool) (*Applied, erro
 	sites, applied := fn.Sites(resident), &Applied{}
 	var refusals []error
 	// A region that cannot be collapsed or swapped still gets the rest of the recipe.
-	simpler := transform.Recipe{Base: r.Base, Mapped: r.Mapped, Schedule: r.Schedule, Chunk: r.Chunk, Threads: r.Threads, Teams: r.Teams, TeamSize: r.TeamSize}
+	simpler := transform.Recipe{Base: r.Base, Mapped: r.Mapped, Exact: r.Exact, Schedule: r.Schedule, Chunk: r.Chunk, Threads: r.Threads, Teams: r.Teams, TeamSize: r.TeamSize}
 	whole := false
 	try := func(site *transform.Site) {
 		covered := func(l *flow.Loop) bool {

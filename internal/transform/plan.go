@@ -1,6 +1,7 @@
 package transform
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,6 +23,8 @@ type Variant struct {
 	Assumptions []string
 	// Same is set if the region already has exactly these directives.
 	Same bool
+	// Compounds is set if a reordered total feeds back into itself, so that rounding errors may grow.
+	Compounds bool
 }
 
 // plan collects the changes of one variant.
@@ -40,6 +43,7 @@ type plan struct {
 	kernels     []kernel
 	assumptions []string
 	refusals    []string
+	compounds   bool
 }
 
 // kernel is a loop that gets a directive.
@@ -64,7 +68,7 @@ func (s *Site) Apply(r Recipe) (*Variant, error) {
 			return nil, err
 		}
 	}
-	v := &Variant{Recipe: r, Assumptions: p.assumptions, Edits: p.edits(), Statements: p.rewriteAll()}
+	v := &Variant{Recipe: r, Assumptions: p.assumptions, Compounds: p.compounds, Edits: p.edits(), Statements: p.rewriteAll()}
 	v.Same = len(p.swapped) == 0 && slices.Equal(directiveTexts(v.Statements), directiveTexts(s.Statements))
 	return v, nil
 }
@@ -80,8 +84,22 @@ func directiveTexts(statements []*ast.Node) (texts []string) {
 	return texts
 }
 
-func (p *plan) assume(v *deps.Verdict) {
-	for _, note := range v.Caveats() {
+// inexact says why an exact recipe leaves a loop alone, or returns "".
+func (p *plan) inexact(l *flow.Loop, v *deps.Verdict) string {
+	if p.recipe.Exact && !p.bound(l) && p.Compounds(l, v) {
+		return fmt.Sprintf("the total %s of the loop on line %d feeds back into itself", v.Reorders[0], l.Line())
+	}
+	return ""
+}
+
+func (p *plan) assume(l *flow.Loop, v *deps.Verdict) {
+	notes := v.Caveats()
+	// A directive that is there already reorders the total anyway.
+	if !p.bound(l) && p.Compounds(l, v) {
+		p.compounds = true
+		notes = append(notes, "that rounding feeds later iterations and may grow, so a patch makes this change only under --reorder-fp")
+	}
+	for _, note := range notes {
 		if !slices.Contains(p.assumptions, note) {
 			p.assumptions = append(p.assumptions, note)
 		}
@@ -159,6 +177,8 @@ func (p *plan) interchange() error {
 			p.refuse(why)
 		} else if v := p.Interchange(l); !v.Parallel {
 			p.refuse(v.Reasons...)
+		} else if why := p.inexact(l, v); why != "" {
+			p.refuse(why)
 		} else if legal = append(legal, l); p.Strided(l) < p.Strided(children[0]) {
 			better = append(better, l)
 		}
@@ -168,7 +188,7 @@ func (p *plan) interchange() error {
 	}
 	for _, l := range better {
 		p.swapped[l] = true
-		p.assume(p.Interchange(l))
+		p.assume(l, p.Interchange(l))
 	}
 	if err := p.refusal("no loop has just one loop inside it"); len(better) == 0 {
 		return err
@@ -241,7 +261,7 @@ func (p *plan) findKernels(l *flow.Loop) []kernel {
 	if !v.Parallel {
 		why = v.Reasons[0]
 	} else if why == "" {
-		why = p.cannotShare(l, v)
+		why = cmp.Or(p.cannotShare(l, v), p.inexact(l, v))
 	}
 	if why == "" {
 		return []kernel{{loop: l, verdict: v, collapse: 1}}
@@ -373,7 +393,7 @@ func (p *plan) direct(k *kernel) error {
 		}
 		p.before[statement] = []*ast.Directive{{Words: []string{"atomic"}}}
 	}
-	p.assume(k.verdict)
+	p.assume(k.loop, k.verdict)
 	return nil
 }
 
@@ -399,12 +419,12 @@ func (p *plan) vectorise() error {
 			slices.ContainsFunc(l.Calls, func(call *flow.Call) bool { return call.Library != nil }) || p.keepsDirectiveIn(l):
 			why = fmt.Sprintf("the loop on line %d has atomics, library calls or variables that simd cannot take", l.Line())
 		}
-		if why != "" {
+		if why = cmp.Or(why, p.inexact(l, v)); why != "" {
 			p.refuse(why)
 			continue
 		}
 		marked = true
-		p.assume(v)
+		p.assume(l, v)
 		if i := slices.IndexFunc(p.kernels, func(k kernel) bool { return k.loop.Encloses(l) && l.Depth < k.loop.Depth+k.collapse }); i >= 0 {
 			p.kernels[i].directive.Words = append(p.kernels[i].directive.Words, "simd")
 		} else {

@@ -33,6 +33,8 @@ type Recipe struct {
 	// Inner passes over the outermost parallel loops for those inside them.
 	Inner             bool
 	Interchange, Simd bool
+	// Exact leaves alone the loops whose reordered total would feed back into itself.
+	Exact bool
 	// Schedule is "", "static", "dynamic" or "guided".
 	Schedule                        string
 	Chunk, Threads, Teams, TeamSize int
@@ -64,6 +66,7 @@ func (r Recipe) String() string {
 	add(r.Remap, "remap")
 	add(r.Interchange, "interchange")
 	add(r.Simd, "simd")
+	add(r.Exact, "exact")
 	add(r.Schedule != "" && r.Chunk == 0, "%s", r.Schedule)
 	add(r.Chunk > 0, "%s%d", r.Schedule, r.Chunk)
 	add(r.Threads > 0, "threads%d", r.Threads)
@@ -95,6 +98,8 @@ func (r *Recipe) modify(part string) bool {
 		r.Interchange = true
 	case part == "simd" && r.Base != GPU:
 		r.Simd = true
+	case part == "exact":
+		r.Exact = true
 	case part == "inner" && threaded:
 		r.Inner = true
 	case part == "remap" && r.Mapped:
