@@ -19,6 +19,8 @@ type Object struct {
 	// Lasting is set if a function in another file could reach the object by name.
 	Lasting bool
 	depth   int
+	// via is the place that points to memory outside the file.
+	via Place
 }
 
 // Place is an object, or one member wherever it occurs in the object.
@@ -40,7 +42,13 @@ func (s Set) Union(t Set) Set {
 	if len(s) == 0 {
 		return t
 	}
-	s = slices.Clip(s)
+	if s = slices.Clip(s); min(len(s), len(t)) > 32 {
+		has := make(map[Place]bool, len(s))
+		for _, p := range s {
+			has[p] = true
+		}
+		return append(s, slices.DeleteFunc(slices.Clone(t), func(p Place) bool { return has[p] })...)
+	}
 	for _, p := range t {
 		if !slices.Contains(s, p) {
 			s = append(s, p)
@@ -79,6 +87,9 @@ type Analysis struct {
 	results    map[*ast.Function]Set
 	sharedRows map[*Object]bool
 	changed    bool
+	work       int
+	// everything, if it is set, is the one place that stands for all memory.
+	everything Set
 	// Tangled is set if the analysis gave up, so that any two pointers may overlap.
 	Tangled   bool
 	CPlusPlus bool
@@ -88,6 +99,8 @@ type Analysis struct {
 
 const (
 	maxRounds = 24
+	// maxWork bounds the places that are copied from one set to another.
+	maxWork = 4_000_000
 	// maxTargets keeps a helper with thousands of callers from making the work quadratic.
 	maxTargets = 2000
 	// maxDepth folds the links of lists and trees into one object.
@@ -117,14 +130,21 @@ func Analyse(file *ast.File) *Analysis {
 		}
 	}
 	a.changed = true
-	for round := 0; a.changed; round++ {
+	for round := 0; a.changed && !a.Tangled; round++ {
 		if a.changed = false; round == maxRounds {
 			a.Tangled = true
 			break
 		}
 		for _, m := range moves {
-			a.follow(m.node, m.in)
+			if a.follow(m.node, m.in); a.work > maxWork {
+				a.Tangled = true
+				break
+			}
 		}
+	}
+	if a.Tangled {
+		a.everything = Set{{Object: &Object{Lasting: true, depth: maxDepth}}}
+		a.sharedRows[a.everything[0].Object], a.results = true, nil
 	}
 	a.summarise(file)
 	return a
@@ -141,6 +161,9 @@ func (a *Analysis) Variable(v *ast.Var) Set {
 func (a *Analysis) Site(call *ast.Node) Set { return objectFor(a, a.sites, call, Object{}) }
 
 func objectFor[K comparable](a *Analysis, objects map[K]Set, key K, fresh Object) Set {
+	if a.everything != nil {
+		return a.everything
+	}
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	if objects[key] == nil {
@@ -157,10 +180,10 @@ func (a *Analysis) Contents(places Set) Set {
 		for _, holder := range append([]*Object{p.Object}, a.copiedFrom[p.Object]...) {
 			held := Place{holder, p.Member}
 			targets = targets.Union(a.stored[held]).Union(a.stored[Place{Object: holder}])
-			if holder.depth >= maxDepth {
-				targets = targets.Union(Set{{Object: holder}})
+			if link := held.link(); link != nil {
+				targets = targets.Union(Set{{Object: link}})
 			} else {
-				targets = targets.Union(objectFor(a, a.outside, held, Object{Lasting: holder.Lasting, depth: holder.depth + 1}))
+				targets = targets.Union(objectFor(a, a.outside, held, Object{Lasting: holder.Lasting, depth: holder.depth + 1, via: held}))
 			}
 		}
 		if len(targets) > 4*maxTargets {
@@ -168,6 +191,19 @@ func (a *Analysis) Contents(places Set) Set {
 		}
 	}
 	return targets
+}
+
+// link finds the object that stands for what p points to, if p is a link of a list or tree: one that has been followed before.
+func (p Place) link() *Object {
+	if p.Object.depth >= maxDepth {
+		return p.Object
+	}
+	for o := p.Object; o != nil && p.Member != ""; o = o.via.Object {
+		if o.via.Member == p.Member {
+			return o
+		}
+	}
+	return nil
 }
 
 // RowsMayRepeat reports whether the file fills an array of pointers in a way that may make its rows overlap.

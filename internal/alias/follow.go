@@ -87,7 +87,7 @@ func (a *Analysis) store(places, targets Set) {
 }
 
 func (a *Analysis) grow(old, more Set) Set {
-	if len(old) >= maxTargets {
+	if a.work += len(old) + len(more); len(old) >= maxTargets {
 		a.Tangled = a.Tangled || slices.ContainsFunc(more, func(p Place) bool { return !slices.Contains(old, p) })
 		return old
 	}
