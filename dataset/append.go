@@ -21,7 +21,7 @@ import (
 
 // Key is the same for two rows that time the same thing, in whichever runs.
 func (r Row) Key() string {
-	return fmt.Sprintf("%s\x00%s\x00%s\x00%q\x00%s\x00%d\x00%t", filepath.ToSlash(r.File), r.Function, sizes.Format(r.Set), r.Flags, r.Device, r.Threads, r.Analytic)
+	return fmt.Sprintf("%s\x00%s\x00%s\x00%q\x00%s\x00%d\x00%t", filepath.ToSlash(filepath.Clean(r.File)), r.Function, sizes.Format(r.Set), r.Flags, r.Device, r.Threads, r.Analytic)
 }
 
 // Append adds to a directory's table, atomically, the rows whose Key it lacks, and counts them.

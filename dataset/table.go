@@ -14,7 +14,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mattn/go-shellwords"
+	"github.com/google/shlex"
 
 	"github.com/loopcast/loopcast/internal/files"
 	"github.com/loopcast/loopcast/internal/sizes"
@@ -114,7 +114,7 @@ func (t *table) findHeader(text []byte) error {
 func (t *table) row(record []string, last bool) (row Row, err error) {
 	filled := func(field string) bool { return strings.TrimSpace(field) != "" }
 	switch {
-	case !slices.ContainsFunc(record, filled), slices.EqualFunc(record, t.header, func(field, name string) bool { return name == "" || strings.EqualFold(field, name) }):
+	case !slices.ContainsFunc(record, filled), t.isHeader(record):
 		return row, nil
 	case len(record) > len(t.header) && slices.ContainsFunc(record[len(t.header):], filled), len(record) < len(t.header) && last:
 		return row, fmt.Errorf("the row has %d fields, but the header has %d", len(record), len(t.header))
@@ -138,6 +138,14 @@ func (t *table) row(record []string, last bool) (row Row, err error) {
 	return row, nil
 }
 
+// isHeader recognises the header again, where tables were joined. The first may have gained columns since.
+func (t *table) isHeader(record []string) bool {
+	return !slices.ContainsFunc(required, func(name string) bool {
+		at := slices.Index(t.header, name)
+		return at >= len(record) || !strings.EqualFold(strings.TrimSpace(record[at]), name)
+	})
+}
+
 func (t *table) set(row *Row, column, field string) (err error) {
 	switch column {
 	case "file":
@@ -152,7 +160,7 @@ func (t *table) set(row *Row, column, field string) (err error) {
 			delete(t.sets, field)
 		}
 	case "flags":
-		if row.Flags, err = shellwords.Parse(field); err == nil {
+		if row.Flags, err = shlex.Split(field); err == nil {
 			_, err = files.PreprocessorFlags(row.Flags)
 		}
 	case "threads":

@@ -37,7 +37,10 @@ func Write(dir string, rows []Row) error {
 	return files.Write(filepath.Join(dir, tableName), text.Bytes())
 }
 
-func isFormula(field string) bool { return strings.IndexAny(field, "=+-@\t\r") == 0 }
+// isFormula looks past apostrophes, so that one which belongs to the text, as in a quoted flag, survives reading.
+func isFormula(field string) bool {
+	return strings.IndexAny(strings.TrimLeft(field, "'"), "=+-@\t\r") == 0
+}
 
 func (r Row) record() []string {
 	count := func(n int) string {
@@ -54,7 +57,7 @@ func (r Row) record() []string {
 	}
 	flags := make([]string, len(r.Flags))
 	for i, flag := range r.Flags {
-		if flags[i] = flag; strings.ContainsAny(flag, " \t\"'\\()<>|&;`$") {
+		if flags[i] = flag; strings.ContainsAny(flag, " \t\"'\\()<>|&;`$#\n") {
 			flags[i] = "'" + strings.ReplaceAll(flag, "'", `'\''`) + "'"
 		}
 	}

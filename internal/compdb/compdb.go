@@ -58,21 +58,33 @@ func (f *Finder) Flags(path string) ([]string, error) {
 	if f.named != nil {
 		return f.named.flags(path)
 	}
+	near := f.nearest(filepath.Dir(path))
+	if near.database == nil {
+		return nil, near.err
+	}
+	return near.flags(path)
+}
+
+// nearest remembers its answer for each folder on the way, since score asks again on every line.
+func (f *Finder) nearest(start string) (near lookup) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	for dir := range files.Ancestors(filepath.Dir(path)) {
-		near, known := f.found[dir]
-		if !known {
-			near.database, near.err = f.first(filepath.Join(dir, commandsName), filepath.Join(dir, flagsName), filepath.Join(dir, "build", commandsName))
-			f.found[dir] = near
+	var passed []string
+	for dir := range files.Ancestors(start) {
+		var known bool
+		if near, known = f.found[dir]; known {
+			break
 		}
-		if near.err != nil {
-			return nil, near.err
-		} else if near.database != nil {
-			return near.flags(path)
+		passed = append(passed, dir)
+		near.database, near.err = f.first(filepath.Join(dir, commandsName), filepath.Join(dir, flagsName), filepath.Join(dir, "build", commandsName))
+		if near.database != nil || near.err != nil {
+			break
 		}
 	}
-	return nil, nil
+	for _, dir := range passed {
+		f.found[dir] = near
+	}
+	return near
 }
 
 func (f *Finder) first(paths ...string) (*database, error) {

@@ -150,6 +150,10 @@ func (c *Config) add(key, value string) error {
 	case "include":
 		c.Flags = append(c.Flags, "-I"+c.resolve(value))
 	case "define":
+		name, _, _ := strings.Cut(value, "=")
+		if name, _, _ = strings.Cut(name, "("); name == "" || strings.ContainsAny(name, " \t,;-") {
+			return fmt.Errorf("%q is not NAME or NAME=VALUE: list several as [A, B=2]", value)
+		}
 		c.Flags = append(c.Flags, "-D"+value)
 	case "fail_on":
 		for kind := range strings.SplitSeq(strings.ToLower(value), ",") {

@@ -2,7 +2,6 @@ package files
 
 import (
 	"fmt"
-
 	"strings"
 )
 

@@ -46,7 +46,9 @@ func busyTime() (total time.Duration) {
 }
 
 // allowedCPUs holds "cpu0" and the like, for the processors that this process may run on.
-func allowedCPUs() map[string]bool { return cpuList(systemValue("/proc/self/status", "Cpus_allowed_list")) }
+func allowedCPUs() map[string]bool {
+	return cpuList(systemValue("/proc/self/status", "Cpus_allowed_list"))
+}
 
 // cpuList reads "0-3,8".
 func cpuList(text string) map[string]bool {
