@@ -3,10 +3,12 @@ package train
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/gob"
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 
 	"github.com/loopcast/loopcast/internal/files"
 )
@@ -37,7 +39,7 @@ func (s *session) resume() (err error) {
 	if s.Base, err = s.weights(); err != nil {
 		return err
 	}
-	s.Fingerprint = sha256.Sum256(fmt.Append(bytes.Clone(s.Base), checkpointVersion, s.about, s.Epochs, s.PretrainEpochs, s.Folds, s.Seed, s.Workers))
+	s.Fingerprint = s.fingerprint()
 	if s.Checkpoint == "" {
 		return nil
 	}
@@ -59,6 +61,17 @@ func (s *session) resume() (err error) {
 		s.report(Progress{Note: fmt.Sprintf("resuming from %s, after epoch %d", s.Checkpoint, s.Epoch)})
 	}
 	return nil
+}
+
+// fingerprint takes in the analytic times too, since they change when a device file is calibrated.
+func (s *session) fingerprint() [sha256.Size]byte {
+	text := fmt.Append(bytes.Clone(s.Base), checkpointVersion, s.about, s.Epochs, s.PretrainEpochs, s.Folds, s.Seed, s.Workers)
+	for _, it := range s.items {
+		if it.measured != nil {
+			text = binary.LittleEndian.AppendUint64(text, math.Float64bits(it.measured.analytic))
+		}
+	}
+	return sha256.Sum256(text)
 }
 
 func (s *session) save() error {

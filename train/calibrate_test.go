@@ -1,0 +1,65 @@
+package train
+
+import (
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/loopcast/loopcast/accelerators"
+	"github.com/loopcast/loopcast/dataset"
+	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/model"
+	"github.com/loopcast/loopcast/internal/opaque"
+	"github.com/loopcast/loopcast/predict"
+)
+
+// perturbed is a built-in device with each cost between 1 and 4 times as high.
+func perturbed(t *testing.T, name string) *accelerators.Device {
+	t.Helper()
+	device, random, tuning := builtIn(t, name), rand.New(rand.NewPCG(1, 2)), map[string]float64{}
+	machine := opaque.Open(device)
+	for _, item := range cost.Items(machine.Class) {
+		tuning[item.Name()] = machine.Tuning[item] * math.Pow(4, random.Float64())
+	}
+	device, err := device.Tuned(tuning, "perturbed")
+	require.NoError(t, err)
+	return device
+}
+
+func TestCalibrateRecoversAPerturbedDevice(t *testing.T) {
+	for _, name := range []string{"grace", "a100"} {
+		// The timings are the perturbed device's, under the built-in one's name.
+		timings := func(kernels int, seed uint64) *dataset.Dataset {
+			d := asTimings(labelled(t, kernels, seed, perturbed(t, name)), 1)
+			require.NoError(t, os.RemoveAll(filepath.Join(d.Dir, "devices")))
+			return d
+		}
+		done, problems, err := Calibrate(t.Context(), []*dataset.Dataset{timings(48, 1)}, CalibrateOptions{})
+		require.NoError(t, err)
+		assert.Empty(t, problems)
+		require.Len(t, done, 1)
+		assert.Equal(t, builtIn(t, name).Figures(), done[0].Device.Figures(), "only the tuning may change")
+
+		unseen := timings(12, 2)
+		before := judged(t, predict.ShippedModel(), model.Analytic, unseen).Figures
+		require.NoError(t, dataset.AddDevice(unseen.Dir, done[0].Device))
+		after := judged(t, predict.ShippedModel(), model.Analytic, unseen).Figures
+		t.Log(name, before["error_factor"], after["error_factor"], after["error_factor_p90"])
+		assert.Greater(t, before["error_factor"], 1.3, name)
+		assert.Less(t, after["error_factor"], 1.05, name)
+		assert.Less(t, after["error_factor_p90"], 1.25, name)
+	}
+}
+
+func TestCalibrateNeedsTimings(t *testing.T) {
+	d := labelled(t, 1, 1, builtIn(t, "grace"))
+	_, _, err := Calibrate(t.Context(), []*dataset.Dataset{d}, CalibrateOptions{})
+	assert.ErrorContains(t, err, "no measured rows")
+	_, _, err = Calibrate(t.Context(), []*dataset.Dataset{asTimings(d, 1)}, CalibrateOptions{Devices: []*accelerators.Device{builtIn(t, "l4")}})
+	assert.ErrorContains(t, err, "no usable measured row for l4")
+}
