@@ -77,7 +77,7 @@ func (p *project) inspectAll(_ context.Context, args []string) error {
 		all = inspected{append(all.Loops, r.Loops...), append(all.Warnings, r.Warnings...), append(all.Unread, r.Unread...)}
 	}
 	if p.warn(all.Warnings, all.Unread); len(all.Loops) == 0 && len(results) > 0 {
-		say("%s: warning: has no loop that could be read", args[0])
+		say("%s: warning: has no loop that could be read", shownName(args[0]))
 		p.failed = p.failed || p.strict
 	}
 	return p.finish(p.show(all, func(t *report.Terminal) { t.Loops(all.Loops) }))

@@ -88,8 +88,8 @@ interrupted run resumes. This command runs the kernels: give it only code that y
 }
 
 func (f *measureFlags) run(ctx context.Context, args []string) (err error) {
-	// A project's devices are those that it targets, which need not be this machine.
-	specs := f.devices
+	// A project's devices and threads are those that it targets, which need not be this machine's.
+	specs, threads := f.devices, f.threads
 	if err := f.load(args); err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (f *measureFlags) run(ctx context.Context, args []string) (err error) {
 		return err
 	}
 	bar, skipped, o := newProgress(), 0, f.options
-	o.Threads, o.Function, o.Set, o.Shard, o.Shards = f.threads, f.function, f.set, f.shard.index, f.shard.count
+	o.Threads, o.Function, o.Set, o.Shard, o.Shards = threads, f.function, f.set, f.shard.index, f.shard.count
 	if o.Run == "" {
 		o.Run = time.Now().UTC().Format("2006-01-02T15.04.05Z")
 		if o.Shards > 1 {

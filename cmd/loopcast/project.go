@@ -22,19 +22,20 @@ import (
 // project is the flags that the commands which read C share, over the defaults of .loopcast.yaml.
 type project struct {
 	output
-	flags                           []string
-	database, function              string
-	set                             map[string]float64
-	devices                         []string
-	threads                         int
-	model, predictor                string
-	strict, strictAlias, strictFP   bool
-	configPath                      string
-	noConfig                        bool
-	precision, objective            string
-	resident                        bool
-	minSpeedup, minSeconds          *float64
-	failOn                          []string
+	flags                         []string
+	database, function            string
+	set                           map[string]float64
+	devices                       []string
+	threads                       int
+	model, predictor              string
+	strict, strictAlias, strictFP bool
+	configPath                    string
+	noConfig                      bool
+	precision, objective          string
+	resident                      bool
+	minSpeedup, minSeconds        *float64
+	reorderFP                     bool
+	failOn                        []string
 
 	config *config.Config
 	finder *compdb.Finder
@@ -76,6 +77,7 @@ func (p *project) registerObjective(cmd *cobra.Command) {
 }
 
 func (p *project) registerPolicy(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&p.reorderFP, "reorder-fp", false, "also patch floating-point sums whose rounding feeds later iterations")
 	f := cmd.Flags()
 	f.BoolVar(&p.resident, "resident", false, "the arrays are on the GPU already, so offer variants that copy nothing")
 	f.Var(value{"factor", "1.5", func(text string) (err error) {
@@ -177,6 +179,7 @@ func (p *project) loadPredictor() (*predict.Predictor, error) {
 // policy says which changes to make. It checks the named devices, and offloads only if one is a GPU.
 func (p *project) policy(loader accelerators.Loader) (predict.Policy, error) {
 	policy := predict.DefaultPolicy()
+	policy.ReorderFP = p.reorderFP
 	policy.MinSpeedup, policy.MinSeconds = *cmp.Or(p.minSpeedup, &policy.MinSpeedup), *cmp.Or(p.minSeconds, &policy.MinSeconds)
 	for _, spec := range p.devices {
 		if spec == "all" {
@@ -199,9 +202,15 @@ func (p *project) flagsFor(path string) ([]string, error) {
 
 const stdinName = "<stdin>"
 
+func shownName(path string) string {
+	if path == "-" {
+		return stdinName
+	}
+	return path
+}
+
 func (p *project) source(path string) (source predict.Source, err error) {
-	if source.Path = path; path == "-" {
-		source.Path = stdinName
+	if source.Path = shownName(path); path == "-" {
 		source.Text, err = files.ReadAll(stdinName, os.Stdin, files.MaxSourceBytes)
 	} else {
 		source.Text, err = files.ReadSource(path)
@@ -225,6 +234,7 @@ func (p *project) expand(args []string) (paths []string) {
 		}
 		if found = slices.DeleteFunc(found, func(path string) bool { return !p.config.Covers(path) }); len(found) == 0 {
 			say("%s: warning: has no C file to read", arg)
+			p.failed = p.failed || p.strict
 		}
 		paths = append(paths, found...)
 	}

@@ -67,7 +67,8 @@ func (s *scorer) setField(r *predict.Request, name string, raw json.RawMessage) 
 		if err != nil || x < 0 || x > math.MaxInt32 || x != math.Floor(x) {
 			return "a positive whole number"
 		}
-		*map[string]*int{"threads": &r.Threads, "line": &r.Line}[name] = int(x)
+		count := map[string]*int{"threads": &r.Threads, "line": &r.Line}[name]
+		*count = cmp.Or(int(x), *count)
 	case name == "set":
 		err := json.Unmarshal(raw, &set)
 		for size, value := range set {

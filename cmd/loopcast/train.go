@@ -45,7 +45,7 @@ The same data, seed and number of workers give the same model.`,
 	flags.StringVar(&f.from, "from", "", "fine-tune this model `file`, or \"shipped\" for the embedded one")
 	countFlag(cmd, &f.Epochs, "epochs", 1, "passes over the rows (default 12)")
 	countFlag(cmd, &f.PretrainEpochs, "pretrain-epochs", 1, "passes over the analytic rows first, if there are both kinds (default 8)")
-	countFlag(cmd, &f.Width, "width", 1, "the trunk's width (default 32)")
+	countFlag(cmd, &f.Width, "width", 1, "the trunk's width, a multiple of 16 (default 32)")
 	countFlag(cmd, &f.Layers, "layers", 0, "rounds of message passing (default 3)")
 	countFlag(cmd, &f.Members, "members", 1, "the size of the hybrid ensemble (default 4)")
 	choiceFlag(cmd, &f.Detail, "graph", "how much of the graph to use", "tree", "edges", "weights", "full")
@@ -87,6 +87,8 @@ func (f *trainFlags) readBase() (err error) {
 func (f *trainFlags) run(ctx context.Context, args []string) error {
 	if f.from != "" && (f.Width+f.Members > 0 || f.Layers >= 0 || f.Detail != "") {
 		return usagef("--from keeps that model's shape, so --width, --layers, --members and --graph do not apply")
+	} else if f.Width%16 != 0 || f.Folds > 10 {
+		return usagef("--width must be a multiple of 16, and --folds at most 10")
 	} else if isDir(f.path) || !isDir(filepath.Dir(f.path)) {
 		return fmt.Errorf("%s: is a folder, or is in one that does not exist", f.path)
 	}
@@ -116,6 +118,10 @@ func (f *trainFlags) run(ctx context.Context, args []string) error {
 		return err
 	} else if err := os.Remove(f.Checkpoint); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
+	}
+	if len(result.HeldOut) == 0 {
+		say("Wrote %s. There were too few files to leave any out, so its accuracy is unknown.", f.path)
+		return leftOut
 	}
 	say("Wrote %s. On files left out of training (a class's row is against analytic labels):", f.path)
 	return cmp.Or((&output{}).show(nil, func(t *report.Terminal) { t.Grades("left out", result.HeldOut) }), leftOut)

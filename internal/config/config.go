@@ -61,6 +61,10 @@ func Parse(path string, text []byte) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A later version's keys are not mistakes, so this is checked first.
+	if version := pairs.Value("version"); version != nil && version.Value != formatVersion {
+		return nil, fmt.Errorf("%s:%d: version %q is not one that this loopcast reads (%s)", path, version.Line, version.Value, formatVersion)
+	}
 	c := &Config{Dir: filepath.Dir(path)}
 	for _, pair := range pairs {
 		if pair.Node.ShortTag() == "!!null" {
@@ -110,10 +114,6 @@ func (c *Config) set(key string, node *yaml.Node) (err error) {
 
 func (c *Config) setValue(key, value string) (err error) {
 	switch key {
-	case "version":
-		if value != formatVersion {
-			return fmt.Errorf("%q is not one that this loopcast reads (%s)", value, formatVersion)
-		}
 	case "threads":
 		if c.Threads, err = strconv.Atoi(value); err != nil || c.Threads < 1 {
 			return fmt.Errorf("%q is not a positive whole number", value)
