@@ -83,6 +83,11 @@ func (f *reviewFlags) run(ctx context.Context, _ []string) error {
 		return err
 	}
 	sandbox := review.NewSandbox(cmp.Or(root, "."), f.trusted())
+	for _, path := range []string{f.diff, f.path} {
+		if err := sandbox.CheckNamed(path); err != nil {
+			return err
+		}
+	}
 	if f.configPath == "" {
 		f.configPath = config.Find(files.Real("."))
 		// Outside a repository, the search may have gone above the root.

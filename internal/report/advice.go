@@ -194,8 +194,8 @@ func refusals(r predict.Region) (lines []string) {
 func limit(p predict.Prediction) string { return p.Limit + prefixed(", data ", p.Fit) }
 
 func (t *Terminal) options(a *Advice, r predict.Region, options []predict.Option) {
-	columns := []column{{title: "device"}, {title: "change"}, {title: "time", right: true}, {title: "90% range", right: true, spare: 1},
-		{title: "speed-up", right: true}, {title: "limit"}, {title: "basis", spare: 2}}
+	columns := []column{{title: "device"}, {title: "change"}, {title: "time", right: true}, {title: "90% range", right: true, spare: 2},
+		{title: "speed-up", right: true}, {title: "limit", spare: 1}, {title: "basis", spare: 3}}
 	if a.Energy {
 		columns = append(columns, column{title: "energy", right: true})
 	}
@@ -247,7 +247,7 @@ func (a *Advice) GCC() []byte {
 		for _, r := range slices.SortedFunc(slices.Values(file.Regions), func(a, b predict.Region) int { return a.Line - b.Line }) {
 			for _, f := range r.Faults {
 				if !r.Ignored {
-					say(&r, f.Line, 1, "warning", f.Message+" ["+f.Kind+"]")
+					say(&r, f.Line, 1, "warning", f.Message+" ["+map[string]string{"race": Race, "map": WrongMap}[f.Kind]+"]")
 				}
 			}
 			for ; len(choices) > 0 && choices[0].Region.Line <= r.EndLine; choices = choices[1:] {

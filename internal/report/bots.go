@@ -24,8 +24,8 @@ func (r *Review) SARIF(version string) any {
 		file := object{"uri": strings.ReplaceAll((&url.URL{Path: f.File}).EscapedPath(), ":", "%3A")}
 		result := object{
 			"ruleId": f.Rule, "ruleIndex": ruleIndex(f.Rule), "level": f.rule().level,
-			// In plain text, SARIF takes "[text](target)" for a link.
-			"message":             object{"text": strings.ReplaceAll(f.text(), "](", "] (")},
+			// In plain text, SARIF takes "[text](target)" for a link. reviewdog posts the Markdown form, or else the plain one as if it were Markdown.
+			"message":             object{"text": strings.ReplaceAll(f.text(), "](", "] ("), "markdown": markdownMessage(f.text())},
 			"locations":           []object{{"physicalLocation": object{"artifactLocation": file, "region": object{"startLine": f.Line, "endLine": f.Line}}}},
 			"partialFingerprints": object{"primaryLocationLineHash": f.Fingerprint},
 		}
@@ -72,7 +72,11 @@ func (r *Review) GitHub() (out []byte) {
 	for _, f := range r.Findings {
 		message := f.text()
 		for _, s := range f.Suggestions {
-			message += fmt.Sprintf("\n\nLines %d to %d become:", s.Line, s.EndLine)
+			if s.Line == s.EndLine {
+				message += fmt.Sprintf("\n\nLine %d becomes:", s.Line)
+			} else {
+				message += fmt.Sprintf("\n\nLines %d to %d become:", s.Line, s.EndLine)
+			}
 			for line := range strings.Lines(s.Text) {
 				message += "\n" + visible(line)
 			}

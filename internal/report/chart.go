@@ -37,8 +37,10 @@ type chart struct {
 	x, y          axis
 	width, height float64
 	strings.Builder
-	legend []string
+	legend []legendEntry
 }
+
+type legendEntry struct{ class, name string }
 
 const (
 	leftMargin, rightMargin = 68, 22
@@ -75,9 +77,13 @@ func (c *chart) text(x, y float64, anchor, text string) {
 }
 
 // series names a new series in the legend, and returns its class.
-func (c *chart) series(name string) string {
-	c.legend = append(c.legend, name)
-	return fmt.Sprintf("s%d", (len(c.legend)-1)%seriesColours)
+func (c *chart) series(name string) string { return c.entry(seriesClass(len(c.legend)), name) }
+
+func seriesClass(i int) string { return fmt.Sprintf("s%d", i%seriesColours) }
+
+func (c *chart) entry(class, name string) string {
+	c.legend = append(c.legend, legendEntry{class, name})
+	return class
 }
 
 func (c *chart) curve(class string, xs, ys []float64) {
@@ -96,10 +102,10 @@ func (c *chart) dot(class string, x, y float64, tip string) {
 
 // svg finishes the chart. inner goes first in it.
 func (c *chart) svg(description, inner string) string {
-	for i, name := range c.legend {
+	for i, entry := range c.legend {
 		y := c.height + float64(i*legendLine)
-		fmt.Fprintf(c, `<circle class="s%d" cx="%d" cy="%g" r="4"/>`, i%seriesColours, leftMargin+4, y+6)
-		c.text(leftMargin+14, y+10, "start", name)
+		fmt.Fprintf(c, `<circle class="%s" cx="%d" cy="%g" r="4"/>`, entry.class, leftMargin+4, y+6)
+		c.text(leftMargin+14, y+10, "start", entry.name)
 	}
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="%s" viewBox="0 0 %g %g">%s%s</svg>`,
 		escape(description), c.width, c.height+float64(len(c.legend)*legendLine)+2, inner, c.String())

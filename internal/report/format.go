@@ -77,8 +77,8 @@ func Range(p predict.Prediction) string {
 	return low + " – " + high
 }
 
-// count writes a number of iterations in full, with its thousands marked.
-func count(x float64) string {
+// Count writes a number of iterations in full, with its thousands marked.
+func Count(x float64) string {
 	if x >= 1e15 || x != math.Floor(x) && x < 1000 {
 		return strconv.FormatFloat(x, 'g', 4, 64)
 	}
@@ -91,7 +91,7 @@ func count(x float64) string {
 
 // BreakEven words the size from which a change pays.
 func BreakEven(b predict.BreakEven) string {
-	return fmt.Sprintf("%s pays from %s ≈ %s", b.Change, b.Size, count(b.Value))
+	return fmt.Sprintf("%s pays from %s ≈ %s", b.Change, b.Size, Count(b.Value))
 }
 
 // Directives lists the pragmas that an option adds.

@@ -23,13 +23,17 @@ func markdownText(text string) string {
 	return strings.NewReplacer("://", ":&#8203;//", "www.", "www&#8203;.").Replace(out.String())
 }
 
-// fence is a run of backticks that text does not hold.
-func fence(text string, least int) string {
-	ticks := strings.Repeat("`", least)
-	for strings.Contains(text, ticks) {
-		ticks += "`"
+// markdownDiff writes a patch in a fence that is longer than any run of backticks in it.
+func markdownDiff(diff string) string {
+	var lines []string
+	for line := range strings.Lines(diff) {
+		lines = append(lines, visible(line))
 	}
-	return ticks
+	ticks := 3
+	for run := range strings.FieldsFuncSeq(diff, func(r rune) bool { return r != '`' }) {
+		ticks = max(ticks, len(run)+1)
+	}
+	return fmt.Sprintf("\n%sdiff\n%s\n%[1]s\n", strings.Repeat("`", ticks), strings.Join(lines, "\n"))
 }
 
 // markdownCode writes a code span. Angle brackets are spelled out, so that even a careless renderer sees no tag.
@@ -70,6 +74,8 @@ func (r *Review) headline() string {
 // maxComment is a little under the most that GitHub takes in one comment.
 const maxComment = 60_000
 
+const maxWarnings = 10
+
 // Markdown is one summary, to post as a comment.
 func (r *Review) Markdown() []byte {
 	var blocks []string
@@ -78,13 +84,8 @@ func (r *Review) Markdown() []byte {
 		if len(f.Assumptions) > 0 {
 			block += "\nAssumes: " + markdownText(strings.Join(f.Assumptions, "; ")) + ".\n"
 		}
-		for _, s := range f.Suggestions {
-			_, hunks, _ := strings.Cut(DiffNamed("", []byte(s.Old+"\n"), []byte(s.Text+"\n")), "@@\n")
-			var lines []string
-			for line := range strings.Lines(hunks) {
-				lines = append(lines, visible(line))
-			}
-			block += fmt.Sprintf("\n%sdiff\n%s\n%[1]s\n", fence(hunks, 3), strings.Join(lines, "\n"))
+		if len(f.Suggestions) > 0 {
+			block += markdownDiff(f.Diff)
 		}
 		blocks = append(blocks, block)
 	}
@@ -100,6 +101,13 @@ func (r *Review) Markdown() []byte {
 			blocks = append(blocks, "\n### Not reviewed\n\n")
 		}
 		blocks = append(blocks, "- "+markdownCode(problem)+"\n")
+	}
+	if len(r.Warnings) > 0 {
+		block := "\n<details><summary>" + plural(len(r.Warnings), "warning") + " about code that was not read</summary>\n\n"
+		for _, warning := range r.Warnings[:min(len(r.Warnings), maxWarnings)] {
+			block += "- " + markdownCode(warning) + "\n"
+		}
+		blocks = append(blocks, block+"\n</details>\n")
 	}
 	out := []byte("## loopcast\n\n" + r.headline() + "\n")
 	for i, block := range blocks {

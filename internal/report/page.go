@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -29,10 +30,16 @@ type Roof struct{ FP32, FP64, Bandwidth float64 }
 
 type pageFile struct {
 	Name    string
-	Lines   []sourceLine
+	Source  []passage
 	Regions []pageRegion
 	Patch   []patchLine
 	Notes   []string
+}
+
+// passage is a run of lines. One that is far from every loop is folded away.
+type passage struct {
+	Lines  []sourceLine
+	Folded bool
 }
 
 type sourceLine struct {
@@ -47,14 +54,16 @@ type patchLine struct{ Class, Text string }
 
 type pageRegion struct {
 	predict.Region
-	ID                 string
-	Share              float64
-	Rows, Ports        []pageOption
-	Bars               []pageBar
-	Roofline, Scaling  template.HTML
-	Patch              []patchLine
-	Refusals, Crossing []string
-	Loops              []inspect.Loop
+	ID    string
+	Share float64
+	// Leader is the best option that is not a port.
+	Leader                      predict.Option
+	Rows, Ports                 []pageOption
+	Bars                        []pageBar
+	Roofline, Scaling           template.HTML
+	Patch                       []patchLine
+	Refusals, Crossing, Assumed []string
+	Loops                       []inspect.Loop
 }
 
 type pageOption struct {
@@ -65,8 +74,8 @@ type pageOption struct {
 }
 
 type pageBar struct {
-	Title string
-	Parts []pagePart
+	Title, Time string
+	Parts       []pagePart
 }
 
 type pagePart struct {
@@ -78,26 +87,31 @@ type pagePart struct {
 // Page writes the advice as one self-contained HTML page.
 func (a *Advice) Page(facts PageFacts) ([]byte, error) {
 	page, err := template.New("page").Funcs(template.FuncMap{"seconds": Seconds, "factor": Factor, "range90": Range, "joules": joules, "limit": limit,
-		"change": Change, "counts": counts, "verdict": verdict, "plain": Plain, "join": strings.Join}).Parse(pageTemplate)
+		"change": Change, "basisMeanings": func() any { return basisMeanings }, "counts": counts, "verdict": verdict, "plain": Plain, "join": strings.Join}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
 	}
 	var list []pageFile
+	var overview []pageRegion
 	for i, file := range a.Files {
 		if len(file.Regions)+len(file.UnreadLoops) > 0 {
 			list = append(list, a.pageFile(fmt.Sprintf("f%d", i), file, facts.Loops[i], facts.Roofs))
+			overview = append(overview, list[len(list)-1].Regions...)
 		}
 	}
+	saving := func(r pageRegion) float64 { return r.Baseline.Seconds - r.Leader.Seconds }
+	slices.SortStableFunc(overview, func(a, b pageRegion) int { return cmp.Compare(saving(b), saving(a)) })
 	var out bytes.Buffer
-	err = page.Execute(&out, list)
+	err = page.Execute(&out, map[string]any{"Files": list, "Overview": overview})
 	return out.Bytes(), err
 }
 
 func (a *Advice) pageFile(id string, file *predict.Advice, loops []inspect.Loop, roofs map[string]Roof) pageFile {
 	source, total := ast.NewSource(file.Path(), file.Text()), 0.0
 	out := pageFile{Name: source.Name, Patch: patchLines(file, file.Choose(a.Policy))}
+	var lines []sourceLine
 	for line := 1; source.LineStart(line) < len(source.Text); line++ {
-		out.Lines = append(out.Lines, sourceLine{Number: line, Text: visible(string(source.Text[source.LineStart(line):source.LineStart(line+1)]))})
+		lines = append(lines, sourceLine{Number: line, Text: visible(string(source.Text[source.LineStart(line):source.LineStart(line+1)]))})
 	}
 	for _, w := range slices.Concat(file.Warnings, file.UnreadLoops) {
 		out.Notes = append(out.Notes, w.String())
@@ -113,15 +127,33 @@ func (a *Advice) pageFile(id string, file *predict.Advice, loops []inspect.Loop,
 				region.Loops = append(region.Loops, l)
 			}
 		}
-		for line := r.Line; line <= min(r.EndLine, len(out.Lines)); line++ {
-			out.Lines[line-1].Heat = 1 + int(min(math.Sqrt(region.Share/100)*4, 3))
+		for line := r.Line; line <= min(r.EndLine, len(lines)); line++ {
+			lines[line-1].Heat = 1 + int(min(math.Sqrt(region.Share/100)*4, 3))
 		}
-		if r.Line <= len(out.Lines) {
-			out.Lines[r.Line-1].Link, out.Lines[r.Line-1].Label = region.ID, fmt.Sprintf("%s, %.0f%%", Seconds(r.Baseline.Seconds), region.Share)
+		if r.Line <= len(lines) {
+			lines[r.Line-1].Link, lines[r.Line-1].Label = region.ID, fmt.Sprintf("%s, %.0f%%", Seconds(r.Baseline.Seconds), region.Share)
 		}
 		out.Regions = append(out.Regions, region)
 	}
+	out.Source = passages(lines)
 	return out
+}
+
+// A loop is shown with this many lines around it, and a run of other lines is folded if it has this many.
+const contextLines, leastFolded = 5, 8
+
+func passages(lines []sourceLine) (list []passage) {
+	for i, line := range lines {
+		far := !slices.ContainsFunc(lines[max(i-contextLines, 0):min(i+contextLines+1, len(lines))], func(l sourceLine) bool { return l.Heat > 0 })
+		if i == 0 || list[len(list)-1].Folded != far {
+			list = append(list, passage{Folded: far})
+		}
+		list[len(list)-1].Lines = append(list[len(list)-1].Lines, line)
+	}
+	for i := range list {
+		list[i].Folded = list[i].Folded && len(list[i].Lines) >= leastFolded
+	}
+	return list
 }
 
 // visible is a line of source as the page shows it.
@@ -144,7 +176,7 @@ func patchLines(file *predict.Advice, choices []predict.Choice) (lines []patchLi
 }
 
 func (a *Advice) pageRegion(file *predict.Advice, r predict.Region, roofs map[string]Roof) pageRegion {
-	out, shown := pageRegion{Region: r, Refusals: refusals(r)}, Shown(r, a.Top)
+	out, shown := pageRegion{Region: r, Leader: r.Best(), Refusals: refusals(r)}, Shown(r, a.Top)
 	low, high := math.Inf(1), 0.0
 	for _, o := range shown {
 		low, high = min(low, o.Low), max(high, o.High)
@@ -162,12 +194,23 @@ func (a *Advice) pageRegion(file *predict.Advice, r predict.Region, roofs map[st
 			leaders, out.Bars = append(leaders, o), append(out.Bars, timeBar(o))
 		}
 	}
+	out.Assumed = Assumptions(predict.Choice{Region: &r, Option: out.Leader})
+	for _, o := range shown {
+		for _, text := range o.Assumptions {
+			if !slices.ContainsFunc(out.Assumed, func(known string) bool { return strings.HasSuffix(known, text) }) {
+				out.Assumed = append(out.Assumed, "for "+o.Variant+": "+text)
+			}
+		}
+	}
 	for _, b := range r.BreakEven {
 		out.Crossing = append(out.Crossing, BreakEven(b))
 	}
 	// The charts escape every name that they draw.
-	out.Roofline, out.Scaling = template.HTML(roofline(leaders, roofs)), template.HTML(scalingChart(r))
-	out.Patch = patchLines(file, []predict.Choice{{Region: &r, Option: r.Best()}})
+	var colours palette
+	out.Roofline, out.Scaling = template.HTML(roofline(leaders, roofs, &colours)), template.HTML(scalingChart(r, &colours))
+	if !r.Ignored {
+		out.Patch = patchLines(file, []predict.Choice{{Region: &r, Option: r.Best()}})
+	}
 	return out
 }
 
@@ -175,7 +218,7 @@ var termColours = map[string]int{"arithmetic": 0, "issue": 0, "division": 0, "li
 	"transfer": 3, "allocation": 3, "network": 3, "launch": 4, "scheduling": 4, "reduction": 4, "contention": 5, "imbalance": 5}
 
 func timeBar(o predict.Option) pageBar {
-	bar := pageBar{Title: fmt.Sprintf("%s on %s, %s", o.Variant, o.Device, Seconds(o.Seconds))}
+	bar := pageBar{Title: o.Variant + " on " + o.Device, Time: Seconds(o.Seconds)}
 	for _, term := range o.Terms() {
 		bar.Parts = append(bar.Parts, pagePart{term.Name, math.Round(1000*term.Seconds/o.Seconds) / 10, termColours[term.Name]})
 	}

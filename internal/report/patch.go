@@ -26,8 +26,10 @@ func DiffNamed(name string, before, after []byte) string {
 }
 
 // diffLabel spells a name as git does, so that patch does not cut it at a space or take part of it for a line.
+// Markup is spelled out too, since a comment may show the patch.
 func diffLabel(name string) string {
-	if !strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' || r == 0x7f }) {
+	const special = "\"\\<`"
+	if Plain(name) == name && !strings.ContainsAny(name, special) {
 		if strings.Contains(name, " ") {
 			return name + "\t"
 		}
@@ -35,7 +37,7 @@ func diffLabel(name string) string {
 	}
 	quoted := []byte{'"'}
 	for _, b := range []byte(name) {
-		if b < ' ' || b == '"' || b == '\\' || b >= 0x7f {
+		if b < ' ' || b >= 0x7f || strings.IndexByte(special, b) >= 0 {
 			quoted = append(quoted, `\`+strconv.FormatInt(0o1000+int64(b), 8)[1:]...)
 		} else {
 			quoted = append(quoted, b)

@@ -28,7 +28,9 @@ var rules = []rule{
 	{Advised, "Faster variant", "A safe change to this loop nest is predicted to make it faster. Check the assumptions, then apply the suggestion.", "advice", "note"},
 }
 
-func ruleIndex(id string) int { return slices.IndexFunc(rules, func(r rule) bool { return r.id == id }) }
+func ruleIndex(id string) int {
+	return slices.IndexFunc(rules, func(r rule) bool { return r.id == id })
+}
 
 // page is the rule's page in loopcast's own repository.
 func (r rule) page() string { return "docs/rules/" + r.id + ".md" }
@@ -57,7 +59,9 @@ type Finding struct {
 	Device      string       `json:"device,omitempty"`
 	Variant     string       `json:"variant,omitempty"`
 	Suggestions []Suggestion `json:"suggestions,omitempty"`
-	Fingerprint string       `json:"fingerprint"`
+	// Diff is the suggestions as a patch.
+	Diff        string `json:"-"`
+	Fingerprint string `json:"fingerprint"`
 	// Seconds is the time gained or lost.
 	Seconds float64 `json:"seconds,omitempty"`
 }
@@ -67,7 +71,6 @@ type Suggestion struct {
 	Line      int    `json:"line"`
 	EndLine   int    `json:"end_line"`
 	EndColumn int    `json:"end_column"`
-	Old       string `json:"-"`
 	Text      string `json:"text"`
 }
 
@@ -82,7 +85,9 @@ type Unsized struct {
 
 // Sort puts the weightiest findings first, since hosts show only a few. It leaves no list nil.
 func (r *Review) Sort() {
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Or(ruleIndex(a.Rule)-ruleIndex(b.Rule), cmp.Compare(b.Seconds, a.Seconds)) })
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
+		return cmp.Or(ruleIndex(a.Rule)-ruleIndex(b.Rule), cmp.Compare(b.Seconds, a.Seconds))
+	})
 	r.Findings, r.Unsized = append([]Finding{}, r.Findings...), append([]Unsized{}, r.Unsized...)
 	r.Problems, r.Warnings = append([]string{}, r.Problems...), append([]string{}, r.Warnings...)
 }

@@ -71,7 +71,7 @@ func verdict(l inspect.Loop) string {
 }
 
 func counts(l inspect.Loop) string {
-	text := count(l.Trips) + " trips, " + count(l.Iterations) + " iterations"
+	text := Count(l.Trips) + " trips, " + Count(l.Iterations) + " iterations"
 	if !l.Exact {
 		text += " (estimated)"
 	}
@@ -173,7 +173,7 @@ func (t *Terminal) Grades(title string, parts map[string]train.Figures) {
 			}
 		}
 		if n := parts[name]["rows"]; n > 0 {
-			cells = append(cells, count(n))
+			cells = append(cells, Count(n))
 		}
 		rows = append(rows, row{cells: cells})
 	}
@@ -184,7 +184,7 @@ func (t *Terminal) Grades(title string, parts map[string]train.Figures) {
 
 // Evaluation writes how a predictor did.
 func (t *Terminal) Evaluation(e *train.Evaluation) {
-	t.line(bold, 0, "Predictor %s, on %s rows", e.Predictor, count(float64(len(e.Points))))
+	t.line(bold, 0, "Predictor %s, on %s rows", e.Predictor, Count(float64(len(e.Points))))
 	var rows []row
 	for _, key := range slices.Sorted(maps.Keys(e.Figures)) {
 		if !strings.Contains(key, ":") {

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bluekeyes/go-gitdiff/gitdiff"
+
 	"github.com/loopcast/loopcast/internal/files"
 )
 
@@ -24,6 +26,8 @@ type Change struct {
 	origin map[string]string
 	// includes holds the base names that each C file includes.
 	includes map[string][]string
+	// hunks holds each file's last changes, if a diff was given.
+	hunks map[string][]*gitdiff.TextFragment
 }
 
 func newChange(s *Sandbox, present []string) *Change {

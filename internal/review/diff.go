@@ -35,6 +35,7 @@ func FromDiff(ctx context.Context, s *Sandbox, label string, text []byte) (*Chan
 		present = walk(s.Root)
 	}
 	c := newChange(s, present)
+	c.hunks = map[string][]*gitdiff.TextFragment{}
 	c.scanIncludes()
 	// A series of patches is undone from its end.
 	for _, patch := range slices.Backward(patches) {
@@ -79,12 +80,15 @@ func (c *Change) undo(patch *gitdiff.File) error {
 		return nil
 	} else if !filepath.IsLocal(name) {
 		return outsideError(name)
+	} else if patch.IsRename && !filepath.IsLocal(patch.OldName) {
+		return outsideError(patch.OldName)
 	} else if patch.NewMode&0o170000 == 0o120000 || patch.OldMode&0o170000 == 0o120000 {
 		return nil // a link has no code of its own
 	}
 	after, undone := c.before[name]
 	if !undone && !patch.IsDelete {
 		var err error
+		c.hunks[name] = patch.TextFragments
 		if after, err = c.ReadSource(c.path(name)); err != nil {
 			return fmt.Errorf("%w; the diff must already be applied to the working tree", err)
 		}

@@ -2,14 +2,13 @@ package review
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/loopcast/loopcast/internal/ast"
 	"github.com/loopcast/loopcast/internal/deps"
@@ -28,20 +27,9 @@ type finder struct {
 	issued map[string]int
 }
 
-func newFinder(s *state) *finder {
-	f := &finder{state: s, text: ast.NewSource(s.name, s.source.Text), added: map[int]bool{}, issued: map[string]int{}}
-	withLF := func(text []byte) string { return strings.ReplaceAll(string(text), "\r\n", "\n") }
-	before := withLF(s.earlierText)
-	diff, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, withLF(s.source.Text)), 0) // the edits are its own
-	for _, hunk := range diff.Hunks {
-		line := hunk.ToLine
-		for _, l := range hunk.Lines {
-			if f.added[line] = f.added[line] || l.Kind == udiff.Insert; l.Kind != udiff.Delete {
-				line++
-			}
-		}
-	}
-	return f
+func (r *reviewer) newFinder(ctx context.Context, s *state) (*finder, error) {
+	added, err := r.addedLines(ctx, s)
+	return &finder{state: s, text: ast.NewSource(s.name, s.source.Text), added: added, issued: map[string]int{}}, err
 }
 
 // anchor is the line to comment on: one that the change adds if it can be, since hosts show no others.
@@ -63,19 +51,26 @@ func (f *finder) finding(rule string, n *nest, line int, message string) report.
 
 var lineNumbers = regexp.MustCompile(`lines? \d+( and \d+)?`)
 
-// faults lists those of a region that it did not have before.
-func (f *finder) faults(n *nest) (findings []report.Finding) {
-	key := func(fault deps.Fault) string { return fault.Directive.String() + lineNumbers.ReplaceAllString(fault.Message, "") }
-	var known []deps.Fault
-	if n.partner != nil {
-		if known = n.partner.Faults(); n.partner.shape == n.shape && len(known) == len(n.Faults()) {
-			return nil
-		}
+// newFaults lists those that a region did not have before. Its own text need not have changed: a declaration may have moved.
+func (n *nest) newFaults() []deps.Fault {
+	faults := n.Faults()
+	if n.partner == nil || len(faults) == 0 {
+		return faults
 	}
-	for _, fault := range n.Faults() {
-		if slices.ContainsFunc(known, func(old deps.Fault) bool { return key(old) == key(fault) }) {
-			continue
-		}
+	known := n.partner.Faults()
+	if n.partner.shape == n.shape && len(known) == len(faults) {
+		return nil
+	}
+	key := func(fault deps.Fault) string {
+		return fault.Directive.String() + lineNumbers.ReplaceAllString(fault.Message, "")
+	}
+	return slices.DeleteFunc(faults, func(fault deps.Fault) bool {
+		return slices.ContainsFunc(known, func(old deps.Fault) bool { return key(old) == key(fault) })
+	})
+}
+
+func (f *finder) faults(n *nest) (findings []report.Finding) {
+	for _, fault := range n.newFaults() {
 		line, rule, title := fault.Directive.Span.Line(), report.Race, "Data race"
 		if fault.Kind() != "race" {
 			rule, title = report.WrongMap, "Wrong map"
@@ -95,7 +90,13 @@ func (f *finder) advice(n *nest, c predict.Choice) report.Finding {
 		finding.Message += " Build with `" + c.Option.Flags + "`."
 	}
 	finding.Device, finding.Variant, finding.Assumptions, finding.Seconds = c.Option.Device, c.Option.Variant, report.Assumptions(c), c.From.Seconds-c.Option.Seconds
-	finding.Suggestions = f.suggestions(c)
+	return finding
+}
+
+// change is advice with its suggestions. patched is the file with only this choice made.
+func (f *finder) change(n *nest, c predict.Choice, patched []byte) report.Finding {
+	finding := f.advice(n, c)
+	finding.Suggestions, finding.Diff = f.suggestions(c), report.DiffNamed(f.name, f.source.Text, patched)
 	// JSON cannot carry other encodings, and a suggestion that garbled a comment would not be the patch.
 	if slices.ContainsFunc(finding.Suggestions, func(s report.Suggestion) bool { return !utf8.ValidString(s.Text) }) {
 		finding.Suggestions, finding.Message = nil, finding.Message+" The lines are not UTF-8, so get the change with `--format patch`."
@@ -103,19 +104,36 @@ func (f *finder) advice(n *nest, c predict.Choice) report.Finding {
 	return finding
 }
 
+// port is advice to move a region to a device that runs no OpenMP. It ranks by what it adds to the best patch.
+func (f *finder) port(n *nest, region *predict.Region, port predict.Option) report.Finding {
+	finding, best := f.advice(n, predict.Choice{Region: region, Option: port, From: region.Baseline.Prediction}), region.Best()
+	if finding.Seconds = best.Seconds - port.Seconds; len(best.Edits) > 0 {
+		finding.Message += fmt.Sprintf(" Without a port, the best is %s.", report.Seconds(best.Seconds))
+	}
+	finding.Message += fmt.Sprintf(" The port needs %s. The figure comes from formulas that have not met hardware.", strings.Join(port.Needs, "; "))
+	return finding
+}
+
 // suggestions turns edits into replacements of whole lines: one for the region, then any for its callees.
 func (f *finder) suggestions(c predict.Choice) (list []report.Suggestion) {
-	var inside []transform.Edit
-	span := f.after[slices.IndexFunc(f.after, func(n *nest) bool { return n.fn.Name == c.Region.Function })].fn.Def.Span
-	for _, e := range c.Option.Edits {
-		if edit := (transform.Edit{Start: e.Start, End: e.End, Text: e.Text}); e.Start >= int(span.Start) && e.End < int(span.End) {
-			inside = append(inside, edit)
-		} else {
-			list = append(list, f.replacement([]transform.Edit{edit}))
-		}
+	inRegion := func(e transform.Edit) bool {
+		return e.End >= f.text.LineStart(covering(f.after, c.Region.Line, c.Region.EndLine).Span().Line()) && f.text.LineOf(e.Start) <= c.Region.EndLine
 	}
-	if len(inside) > 0 {
-		list = slices.Insert(list, 0, f.replacement(inside))
+	var groups [][]transform.Edit
+	var last transform.Edit
+	for _, e := range c.Option.Edits {
+		edit := transform.Edit{Start: e.Start, End: e.End, Text: e.Text}
+		if groups == nil || !(inRegion(last) && inRegion(edit)) && f.text.LineOf(last.End) < f.text.LineOf(edit.Start) {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1], last = append(groups[len(groups)-1], edit), edit
+	}
+	for _, group := range groups {
+		if slices.ContainsFunc(group, inRegion) {
+			list = slices.Insert(list, 0, f.replacement(group))
+		} else {
+			list = append(list, f.replacement(group))
+		}
 	}
 	return list
 }
@@ -128,6 +146,5 @@ func (f *finder) replacement(edits []transform.Edit) report.Suggestion {
 	for i := range edits {
 		edits[i].Start, edits[i].End = edits[i].Start-start, edits[i].End-start
 	}
-	return report.Suggestion{Line: first, EndLine: last, EndColumn: end - lastStart + 1, Old: string(f.text.Text[start:end]),
-		Text: string(transform.ApplyEdits(f.text.Text[start:end], edits))}
+	return report.Suggestion{Line: first, EndLine: last, EndColumn: end - lastStart + 1, Text: string(transform.ApplyEdits(f.text.Text[start:end], edits))}
 }

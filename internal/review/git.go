@@ -17,10 +17,13 @@ import (
 	"github.com/loopcast/loopcast/internal/files"
 )
 
-// git runs a command that only reads objects and lists names. Diffing is done
-// here, not by git, whose filters, text conversion and monitors can run programs.
+// inert turns off the ways in which a repository could make git run a program or fetch.
+var inert = []string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "protocol.allow=never", "-c", "safe.bareRepository=explicit"}
+
+// git runs a command that only reads objects and lists names. It is never asked to compare
+// the working tree's files, since its filters and text conversion can run programs.
 func git(ctx context.Context, dir string, args ...string) ([]byte, error) {
-	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "protocol.allow=never"}, args...)...)
+	command := exec.CommandContext(ctx, "git", slices.Concat(inert, args)...)
 	command.Dir, command.Env = dir, append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0")
 	output, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
@@ -36,7 +39,9 @@ func gitLine(ctx context.Context, dir string, args ...string) (string, error) {
 }
 
 // Root finds the top of the repository that holds the working directory.
-func Root(ctx context.Context) (string, error) { return gitLine(ctx, ".", "rev-parse", "--show-toplevel") }
+func Root(ctx context.Context) (string, error) {
+	return gitLine(ctx, ".", "rev-parse", "--show-toplevel")
+}
 
 func mergeBase(ctx context.Context, root, ref string) (string, error) {
 	commit, err := gitLine(ctx, root, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
@@ -62,19 +67,16 @@ func workingFiles(ctx context.Context, s *Sandbox) ([]string, error) {
 	}), err
 }
 
-type blob struct {
-	id   string
-	size int64
-}
+// blob is the id of a file's contents.
+type blob string
 
 func blobsOf(ctx context.Context, root, commit string) (map[string]blob, error) {
-	output, err := git(ctx, root, "ls-tree", "-r", "-l", "-z", "--full-tree", commit)
+	output, err := git(ctx, root, "ls-tree", "-r", "-z", "--full-tree", commit)
 	blobs := map[string]blob{}
 	for entry := range strings.SplitSeq(string(output), "\x00") {
 		about, name, _ := strings.Cut(entry, "\t")
-		if fields := strings.Fields(about); len(fields) == 4 && strings.HasPrefix(fields[0], "100") {
-			size, _ := strconv.ParseInt(fields[3], 10, 64)
-			blobs[name] = blob{fields[2], size}
+		if fields := strings.Fields(about); len(fields) == 3 && strings.HasPrefix(fields[0], "100") {
+			blobs[name] = blob(fields[2])
 		}
 	}
 	return blobs, err
@@ -84,8 +86,18 @@ func blobsOf(ctx context.Context, root, commit string) (map[string]blob, error) 
 func (b blob) holds(text []byte) bool {
 	return slices.ContainsFunc([][]byte{text, bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))}, func(text []byte) bool {
 		object := append(fmt.Appendf(nil, "blob %d\x00", len(text)), text...)
-		return b.id == fmt.Sprintf("%x", sha1.Sum(object)) || len(b.id) > 2*sha1.Size && b.id == fmt.Sprintf("%x", sha256.Sum256(object))
+		return string(b) == fmt.Sprintf("%x", sha1.Sum(object)) || len(b) > 2*sha1.Size && string(b) == fmt.Sprintf("%x", sha256.Sum256(object))
 	})
+}
+
+// read gives nil for a blob that is too large to be parsed.
+func (b blob) read(ctx context.Context, root string) ([]byte, error) {
+	answer, err := gitLine(ctx, root, "cat-file", "-s", string(b))
+	if size, _ := strconv.ParseInt(answer, 10, 64); err != nil || size > files.MaxSourceBytes {
+		return nil, err
+	}
+	text, err := git(ctx, root, "cat-file", "blob", string(b))
+	return append([]byte{}, text...), err
 }
 
 // Since compares the working tree with the merge base of ref and HEAD.
@@ -111,14 +123,10 @@ func Since(ctx context.Context, s *Sandbox, ref string) (*Change, error) {
 			continue
 		} else if text, err := s.ReadSource(c.path(name)); err == nil && b.holds(text) {
 			continue
-		} else if c.before[name] = nil; b.size > files.MaxSourceBytes {
-			continue
 		}
-		text, err := git(ctx, s.Root, "cat-file", "blob", b.id)
-		if err != nil {
-			return nil, fmt.Errorf("%s: its earlier version is not in this clone: %w", name, err)
+		if c.before[name], err = b.read(ctx, s.Root); err != nil {
+			return nil, cmp.Or(ctx.Err(), fmt.Errorf("%s: its earlier version is not in this clone, and a review fetches nothing: clone without --filter", name))
 		}
-		c.before[name] = append([]byte{}, text...)
 	}
 	c.findRenames()
 	return c, nil

@@ -99,7 +99,7 @@ func pair(after, before, elsewhere []*nest) {
 		return worth(related(a, b) && (like > 0.5 || a.shape == b.shape)) * (like + worth(sameName(a, b)) + worth(a.shape == b.shape))
 	})
 	match(slices.Concat(before, elsewhere), func(a, b *nest) float64 {
-		return worth(identical(a, b) && (related(a, b) || b.source.Path == a.source.Path))
+		return worth(identical(a, b) && (related(a, b) || b.source.Path == a.source.Path)) + worth(a.shape == b.shape && sameName(a, b))
 	})
 	alone := func(n *nest, among []*nest) bool {
 		return !slices.ContainsFunc(among, func(other *nest) bool { return other != n && other.partner == nil && other.fn == n.fn })

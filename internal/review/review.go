@@ -5,7 +5,6 @@ package review
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -31,9 +30,9 @@ type reviewer struct {
 	*Change
 	Options
 	current, earlier *predict.Predictor
-	// cpu and gpu are where code as written runs. ports is set if the user names such a device.
+	// cpu and gpu are where code as written runs. ports lists the TPUs and dataflow chips that the user names.
 	cpu, gpu string
-	ports    bool
+	ports    []string
 	out      report.Review
 }
 
@@ -83,7 +82,9 @@ func (c *Change) Review(ctx context.Context, options Options) (*report.Review, e
 // relative takes the repository's place out of a message, which may be published.
 func (r *reviewer) relative(text string) string { return strings.ReplaceAll(text, r.Root+"/", "") }
 
-func (r *reviewer) problem(err error) { r.out.Problems = append(r.out.Problems, r.relative(err.Error())) }
+func (r *reviewer) problem(err error) {
+	r.out.Problems = append(r.out.Problems, r.relative(err.Error()))
+}
 
 func (r *reviewer) load() (err error) {
 	r.Policy.Sure, r.gpu = true, "h100-sxm"
@@ -95,11 +96,17 @@ func (r *reviewer) load() (err error) {
 		if err != nil {
 			return err
 		}
-		if r.ports = r.ports || d.Class() == "tpu" || d.Class() == "dataflow"; d.Class() == "cpu" {
+		switch d.Class() {
+		case "cpu":
 			r.cpu = spec
-		} else if d.Class() == "gpu" {
+		case "gpu":
 			r.gpu = spec
+		default:
+			r.ports = append(r.ports, d.Name())
 		}
+	}
+	if len(r.Advise.Devices) == 0 {
+		r.Advise.Devices = predict.DefaultDevices()[:1] // no other could be advised
 	}
 	if r.cpu == "" && r.Policy.Offload {
 		r.cpu = r.gpu // code outside target regions runs on its host
@@ -159,26 +166,21 @@ func (r *reviewer) read(name string) (*state, error) {
 }
 
 func (r *reviewer) file(ctx context.Context, s *state) error {
-	touched := slices.DeleteFunc(slices.Clone(s.after), func(n *nest) bool { return !n.touched() || n.Ignored() })
+	touched := slices.DeleteFunc(slices.Clone(s.after), func(n *nest) bool { return n.Ignored() || !n.touched() && len(n.newFaults()) == 0 })
 	if len(touched) == 0 {
 		return nil
 	}
 	r.out.Regions += len(touched)
-	f := newFinder(s)
+	f, err := r.newFinder(ctx, s)
+	if err != nil {
+		return err
+	}
 	options := r.Advise
 	for _, n := range touched {
 		options.Lines = append(options.Lines, n.Line())
 		r.out.Findings = append(r.out.Findings, f.faults(n)...)
-		if n.partner == nil {
-			continue
-		}
-		message, assumptions, lost, err := r.slowdown(ctx, n)
-		if err != nil {
-			return err
-		} else if message != "" {
-			finding := f.finding(report.Slowdown, n, f.anchor(n), message)
-			finding.Assumptions, finding.Seconds = assumptions, lost
-			r.out.Findings = append(r.out.Findings, finding)
+		if err := r.slowdown(ctx, f, n); err != nil {
+			r.problem(err)
 		}
 	}
 	advice, err := r.current.Advise(ctx, s.source, options)
@@ -192,21 +194,19 @@ func (r *reviewer) advise(f *finder, advice *predict.Advice, touched []*nest) {
 	var taken []predict.Choice
 	for _, c := range advice.Choose(r.Policy) {
 		if n := covering(touched, c.Region.Line, c.Region.EndLine); len(c.Region.DefaultSizes) == 0 && n != nil {
-			taken, r.out.Findings = append(taken, c), append(r.out.Findings, f.advice(n, c))
+			taken, r.out.Findings = append(taken, c), append(r.out.Findings, f.change(n, c, advice.Apply([]predict.Choice{c})))
 		}
 	}
 	r.out.Patch += report.DiffNamed(f.name, advice.Text(), advice.Apply(taken))
 	for _, region := range advice.Regions {
 		n := covering(touched, region.Line, region.EndLine)
-		port := slices.IndexFunc(region.Options, func(o predict.Option) bool { return o.Port })
+		port := slices.IndexFunc(region.Options, func(o predict.Option) bool { return o.Port && slices.Contains(r.ports, o.Device) })
 		switch {
-		case n == nil:
+		case n == nil || n.Offloaded() && !r.Policy.Offload:
 		case len(region.DefaultSizes) > 0:
 			r.unsized(f.name, region)
-		case r.ports && port >= 0 && r.Policy.Worth(region.Best().Prediction, region.Options[port].Prediction):
-			finding := f.advice(n, predict.Choice{Region: &region, Option: region.Options[port], From: region.Baseline.Prediction})
-			finding.Message += fmt.Sprintf(" The port needs %s. The figure comes from formulas that have not met hardware.", strings.Join(region.Options[port].Needs, "; "))
-			r.out.Findings = append(r.out.Findings, finding)
+		case port >= 0 && r.Policy.Worth(region.Best().Prediction, region.Options[port].Prediction):
+			r.out.Findings = append(r.out.Findings, f.port(n, &region, region.Options[port]))
 		}
 	}
 }

@@ -1,8 +1,10 @@
 package review
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,22 +46,37 @@ func (s *Sandbox) allows(path string) bool {
 	})
 }
 
-// outsideError counts as a missing file, and is the same whether or not there is one.
+// outsideError counts as a missing file. It is the same for a file that is missing and one that
+// is out of bounds, so that a pull request cannot ask which files the machine has.
 type outsideError string
 
 func (e outsideError) Error() string {
-	return fmt.Sprintf("%s: is outside the repository, so a review does not read it", string(e))
+	return fmt.Sprintf("%s: is missing, or outside the repository where a review does not read", string(e))
 }
 
 func (outsideError) Is(target error) bool { return target == fs.ErrNotExist }
 
 // Read reads a file of at most limit bytes, if the place that the path leads to is allowed.
 func (s *Sandbox) Read(path string, limit int64) ([]byte, error) {
-	if !s.allows(files.Real(path)) {
+	// Only the resolved path is opened: the system might follow the given one to another place.
+	resolved, err := filepath.EvalSymlinks(files.Absolute(path))
+	if err != nil || !s.allows(resolved) {
 		return nil, outsideError(path)
 	}
-	return files.Read(path, limit)
+	return files.Read(resolved, limit)
 }
 
 // ReadSource is Read with the limit for C files.
 func (s *Sandbox) ReadSource(path string) ([]byte, error) { return s.Read(path, files.MaxSourceBytes) }
+
+// CheckNamed refuses a path from the command line, which need not exist yet, if a link in the repository takes it out of bounds.
+func (s *Sandbox) CheckNamed(path string) error {
+	existing := files.Absolute(path)
+	for _, err := os.Lstat(existing); errors.Is(err, fs.ErrNotExist); _, err = os.Lstat(existing) {
+		existing = filepath.Dir(existing)
+	}
+	if resolved, err := filepath.EvalSymlinks(existing); s.passesThroughRoot(existing) && (err != nil || !s.allows(resolved)) {
+		return fmt.Errorf("%s: leads outside the repository's files, so a review does not use it", path)
+	}
+	return nil
+}

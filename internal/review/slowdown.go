@@ -8,48 +8,52 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/ast"
-	"github.com/loopcast/loopcast/internal/flow"
-	"github.com/loopcast/loopcast/internal/poly"
 	"github.com/loopcast/loopcast/internal/report"
-	"github.com/loopcast/loopcast/internal/sizes"
 	"github.com/loopcast/loopcast/internal/unit"
 	"github.com/loopcast/loopcast/predict"
 )
 
-// sharedSizes gives both states one value for each size that either would have to guess, so that only the code differs.
-func (r *reviewer) sharedSizes(before, after *nest) (set map[string]float64, assumed []string) {
-	set = map[string]float64{}
-	guess := after.sized.Binding.Default
-	known := func(n *nest, name string) (float64, bool) {
-		at := slices.IndexFunc(n.sized.Sizes(), func(s unit.Size) bool { return s.Name == name && s.Source != unit.FromDefault })
-		if at < 0 {
-			return 0, false
-		}
-		return n.sized.Sizes()[at].Value, true
-	}
-	for _, pair := range [][2]*nest{{after, before}, {before, after}} {
-		for _, size := range pair[0].sized.Sizes() {
-			if _, done := set[size.Name]; size.Source != unit.FromDefault || !size.Settable() || done {
-				continue
-			} else if x, found := known(pair[1], size.Name); found {
-				set[size.Name] = x
-				continue
-			}
-			if !slices.ContainsFunc(after.sized.Sizes(), func(s unit.Size) bool { return s.Source == unit.FromDefault }) {
-				guess = size.Value
-			}
-			set[size.Name], assumed = guess, append(assumed, size.Name)
+// sharedSizes gives both states one value for each size that a comment states or that either would have to guess, so that
+// only the code differs. It reports false if one state alone has a guess, since the guess would then decide the comparison.
+func sharedSizes(before, after *nest) (shared map[string]unit.Size, fair bool) {
+	shared, given := map[string]unit.Size{}, map[string]unit.Size{}
+	for _, size := range slices.Concat(before.sized.Sizes(), after.sized.Sizes()) {
+		if size.Source != unit.FromDefault && size.Settable() {
+			given[size.Name] = size
 		}
 	}
-	maps.Copy(set, r.Advise.Set)
-	return set, assumed
+	var guesses [2]int
+	for i, n := range []*nest{before, after} {
+		for _, size := range n.sized.Sizes() {
+			if known, found := given[size.Name]; found && stated(size) {
+				shared[size.Name] = known
+			} else if size.Source == unit.FromDefault {
+				if guesses[i]++; size.Settable() {
+					size.Value = after.sized.Binding.Default
+					shared[size.Name] = size
+				}
+			}
+		}
+	}
+	return shared, guesses[0] == guesses[1]
 }
 
 // slowdown compares a region with its earlier self, each on the device that it is written for.
-func (r *reviewer) slowdown(ctx context.Context, after *nest) (message string, assumptions []string, lost float64, err error) {
+func (r *reviewer) slowdown(ctx context.Context, f *finder, after *nest) error {
 	before := after.partner
-	set, assumed := r.sharedSizes(before, after)
+	// Code that was wrong has no time worth keeping.
+	if before == nil || len(before.Faults()) > len(after.Faults()) {
+		return nil
+	}
+	shared, fair := sharedSizes(before, after)
+	if !fair {
+		return nil
+	}
+	set := map[string]float64{}
+	for name, size := range shared {
+		set[name] = size.Value
+	}
+	maps.Copy(set, r.Advise.Set)
 	score := func(p *predict.Predictor, n *nest) (*predict.Score, error) {
 		device := r.cpu
 		if n.Offloaded() {
@@ -59,156 +63,32 @@ func (r *reviewer) slowdown(ctx context.Context, after *nest) (message string, a
 	}
 	was, oldErr := score(r.earlier, before)
 	now, err := score(r.current, after)
-	if err = cmp.Or(err, oldErr); err != nil || !r.Policy.Worth(now.Prediction, was.Prediction) {
-		return "", nil, 0, err
+	if err = cmp.Or(err, oldErr); err != nil {
+		return err
 	}
-	for _, text := range now.Assumptions() {
-		if name, _, _ := strings.Cut(text, " = "); slices.Contains(assumed, name) {
-			text = strings.Replace(text, "("+unit.FromSet+")", "("+unit.FromDefault+")", 1)
-		}
-		assumptions = append(assumptions, text)
-	}
-	message = fmt.Sprintf("This change is predicted to make the loop %s slower on %s, from %s to %s (90%% range %s): %s.", report.Factor(now.Seconds/was.Seconds), now.Device,
-		report.Seconds(was.Seconds), report.Seconds(now.Seconds), report.Range(now.Prediction), cause(before, after, was.Prediction, now.Prediction))
-	return message, assumptions, now.Seconds - was.Seconds, nil
-}
-
-// cause words what changed, as far as it explains a longer time.
-func cause(before, after *nest, was, now predict.Prediction) string {
-	causes := slices.DeleteFunc([]string{changedDirectives(before, after), worseStride(before, after), grownSizes(before, after)}, func(text string) bool { return text == "" })
-	if len(causes) > 0 {
-		return strings.Join(causes, ", and ")
-	}
-	growth := map[string]float64{}
-	for _, term := range was.Terms() {
-		growth[term.Name] = -term.Seconds
-	}
-	worst := slices.MaxFunc(now.Terms(), func(a, b predict.Term) int { return cmp.Compare(a.Seconds+growth[a.Name], b.Seconds+growth[b.Name]) })
-	if count := func(n *nest) int { return len(slices.Collect(n.Loops[0].All())) }; count(after) > count(before) {
-		return "it now holds more loops, and most of the added time is " + termWords[worst.Name]
-	}
-	return "most of the added time is " + termWords[worst.Name]
-}
-
-var termWords = map[string]string{
-	"arithmetic": "arithmetic", "issue": "instructions", "division": "divisions and square roots", "latency": "waiting on dependent operations",
-	"cache": "cache traffic", "memory": "memory traffic", "library": "calls to the maths library", "branches": "mispredicted branches",
-	"contention": "atomics and shared cache lines", "launch": "starting threads or kernels", "scheduling": "handing out iterations",
-	"reduction": "combining reductions", "transfer": "copies to and from the device", "allocation": "device allocations",
-	"network": "traffic between chips", "imbalance": "threads waiting for one another",
-}
-
-func directivesOf(n *nest) (list []string) {
-	for node := range (&ast.Node{Kids: n.Statements}).All() {
-		if node.Kind == ast.Omp {
-			list = append(list, "`omp "+node.Directive.String()+"`")
-		}
-	}
-	return list
-}
-
-func changedDirectives(before, after *nest) string {
-	was, now := directivesOf(before), directivesOf(after)
-	without := func(list, others []string) []string {
-		return slices.DeleteFunc(slices.Clone(list), func(text string) bool { return slices.Contains(others, text) })
-	}
-	switch removed, added := without(was, now), without(now, was); {
-	case len(removed) > 0 && len(added) > 0:
-		return added[0] + " replaces " + removed[0]
-	case len(removed) > 0:
-		return removed[0] + " is gone"
-	case len(added) > 0:
-		return added[0] + " is new"
-	}
-	return ""
-}
-
-// sweep is how an innermost loop moves through an array.
-type sweep struct {
-	verb, array, stride string
-}
-
-// stridedSweeps lists the accesses of a region's innermost loops that skip through memory.
-func stridedSweeps(n *nest) (sweeps []sweep) {
-	algebra := &flow.Algebra{ExpandFrom: 1}
-	for _, access := range n.Loops[0].Accesses {
-		if len(access.Loop.Children) > 0 {
-			continue
-		}
-		s := sweep{verb: map[bool]string{false: "read", true: "write"}[access.Store], array: access.Address.Label()}
-		bytes, _ := access.Bytes.Constant()
-		switch kind, step := n.StrideAlong(access, access.Loop, algebra); kind {
-		case flow.IndirectStride:
-			s.stride = "at scattered places"
-		case flow.ConstantStride, flow.SymbolicStride:
-			s.stride = "with stride " + spell(n.Program, step, max(bytes, 1))
-		default:
-			continue
-		}
-		sweeps = append(sweeps, s)
-	}
-	return sweeps
-}
-
-// spell writes a step in elements, with the sizes' names.
-func spell(program *flow.Program, step poly.Poly, bytes int64) string {
-	var terms []string
-	for _, term := range slices.Backward(step) {
-		var factors []string
-		if term.Coef != bytes || term.Mono.Degree() == 0 {
-			factors = append(factors, sizes.Number(float64(term.Coef)/float64(bytes)))
-		}
-		for _, atom := range (poly.Poly{term}).Atoms() {
-			factors = append(factors, slices.Repeat([]string{cmp.Or(program.Value(int32(atom)).Name, "?")}, powerOf(term.Mono, atom))...)
-		}
-		terms = append(terms, strings.Join(factors, "*"))
-	}
-	return strings.Join(terms, " + ")
-}
-
-func powerOf(m poly.Monomial, atom poly.Atom) (power int) {
-	for _, factor := range m[:m.Degree()] {
-		power += int(ast.Truth(factor == atom))
-	}
-	return power
-}
-
-func indicesOf(n *nest) (names []string) {
-	for l := range n.Loops[0].All() {
-		if target := l.Node.Step().Target(); target != nil && target.Var != nil {
-			names = append(names, target.Var.Name)
-		}
-	}
-	return names
-}
-
-func worseStride(before, after *nest) string {
-	was := stridedSweeps(before)
-	var parts []string
-	for _, s := range stridedSweeps(after) {
-		text := fmt.Sprintf("%s `%s` %s", s.verb, s.array, s.stride)
-		if !slices.ContainsFunc(was, func(old sweep) bool { return old.array == s.array && old.verb == s.verb }) && !slices.Contains(parts, text) {
-			parts = append(parts, text)
-		}
-	}
-	if len(parts) == 0 {
-		return ""
-	}
-	subject := "the loops now "
-	if a, b := indicesOf(before), indicesOf(after); !slices.Equal(a, b) && slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b))) {
-		subject = "the swapped loops now "
-	}
-	return subject + strings.Join(parts[:min(len(parts), 3)], " and ")
-}
-
-func grownSizes(before, after *nest) string {
-	var parts []string
-	for _, now := range after.sized.Sizes() {
-		for _, was := range before.sized.Sizes() {
-			if was.Name == now.Name && was.Value < now.Value && was.Source != unit.FromDefault && now.Source != unit.FromDefault {
-				parts = append(parts, fmt.Sprintf("`%s` grows from %s to %s", now.Name, sizes.Number(was.Value), sizes.Number(now.Value)))
+	// The function's loops that are gone may have been fused into this one.
+	for _, gone := range f.before {
+		if gone.fn == before.fn && gone.partner == nil {
+			fused, err := score(r.earlier, gone)
+			if err != nil {
+				return err
 			}
+			was.Seconds += fused.Seconds
 		}
 	}
-	return strings.Join(parts, " and ")
+	if !r.Policy.Worth(now.Prediction, was.Prediction) {
+		return nil
+	}
+	finding := f.finding(report.Slowdown, after, f.anchor(after), fmt.Sprintf("This change is predicted to make the loop %s slower on %s, from %s to %s (90%% range %s): %s.",
+		report.Factor(now.Seconds/was.Seconds), now.Device, report.Seconds(was.Seconds), report.Seconds(now.Seconds), report.Range(now.Prediction),
+		cause(before, after, was.Prediction, now.Prediction)))
+	finding.Seconds = now.Seconds - was.Seconds
+	for _, text := range now.Assumptions() {
+		if name, _, _ := strings.Cut(text, " = "); shared[name].Name != "" {
+			text = shared[name].String() // the score takes it for one given by --set
+		}
+		finding.Assumptions = append(finding.Assumptions, text)
+	}
+	r.out.Findings = append(r.out.Findings, finding)
+	return nil
 }
