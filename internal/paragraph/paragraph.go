@@ -275,7 +275,9 @@ func (b *builder) linkData(n *ast.Node, id int32, firstRead int) {
 	case n.IsLoop():
 		for _, read := range b.reads[firstRead:] {
 			v := b.Nodes[read].Syntax.Var
-			if write, found := b.writes[v]; found && write > read && !n.Body().Span.Contains(v.Span) {
+			// After an interchange, the header's own index was declared in what is now the body's text.
+			local := n.Body().Span.Contains(v.Span) && !n.Init().Any(func(x *ast.Node) bool { return x.Kind == ast.Decl && x.Var == v })
+			if write, found := b.writes[v]; found && write > read && !local {
 				b.link(write, read, DefUse)
 			}
 		}

@@ -1,0 +1,133 @@
+package gnn_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/loopcast/loopcast/accelerators"
+	"github.com/loopcast/loopcast/dataset"
+	"github.com/loopcast/loopcast/gnn"
+	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/kernel"
+	"github.com/loopcast/loopcast/internal/opaque"
+	"github.com/loopcast/loopcast/internal/testkit"
+	"github.com/loopcast/loopcast/internal/unit"
+)
+
+// These are the peer's defaults.
+const peerGraphs, peerBatch, peerWidth, peerLayers = 128, 32, 64, 3
+
+// realExamples encodes one row from each of many measured files.
+func realExamples(b *testing.B, schema kernel.Schema) (examples []gnn.Example) {
+	d, err := dataset.Read(testkit.Path("measured", "train"))
+	require.NoError(b, err)
+	encoder, err := kernel.NewEncoder(schema)
+	require.NoError(b, err)
+	files := d.ByFile()
+	for i := range peerGraphs {
+		rows := files[i*len(files)/peerGraphs]
+		row := d.Rows[rows[i%len(rows)]]
+		fn, err := testkit.Unit(b, testkit.Read(b, d.Path(row))).Named(row.Function)
+		require.NoError(b, err)
+		device, err := accelerators.Load(row.Device)
+		require.NoError(b, err)
+		in, err := encoder.Encode(kernel.Whole(fn, nil).At(unit.Given{Set: row.Set}, 2).On(opaque.Open(device), cost.Run{Threads: row.Threads}))
+		require.NoError(b, err)
+		in.Tags = []int{0}
+		examples = append(examples, gnn.Example{Sample: in.Sample, LogTotal: math.Log(row.Seconds), DirectWeight: 1})
+	}
+	return examples
+}
+
+func writeForPeer(b *testing.B, examples []gnn.Example) string {
+	var lines bytes.Buffer
+	for _, e := range examples {
+		nodes, edges := e.Graph.Parts()
+		kinds, links := []int16{}, [][4]float32{}
+		for _, node := range nodes {
+			kinds = append(kinds, node.Tokens[0])
+		}
+		for _, edge := range edges {
+			link := [4]float32{float32(edge.From), float32(edge.To), float32(edge.Relation)}
+			if edge.Weighted {
+				link[3] = e.Weights[nodes[edge.To].Block]
+			}
+			links = append(links, link)
+		}
+		require.NoError(b, json.NewEncoder(&lines).Encode(map[string]any{"nodes": kinds, "edges": links, "label": e.LogTotal}))
+	}
+	path := filepath.Join(b.TempDir(), "graphs.jsonl")
+	require.NoError(b, os.WriteFile(path, lines.Bytes(), 0o644))
+	return path
+}
+
+type peerFigures struct {
+	GraphsPerSecond float64 `json:"train_graphs_per_s"`
+	Nodes           int     `json:"infer_nodes"`
+	Milliseconds    float64 `json:"infer_ms"`
+}
+
+func runPeer(b *testing.B, python, impl, data string) (figures peerFigures) {
+	out, err := exec.Command(python, filepath.Join("..", "scripts", "peer_rgat.py"), "--impl", impl, "--data", data).Output()
+	require.NoError(b, err)
+	require.NoError(b, json.Unmarshal(out, &figures))
+	return figures
+}
+
+func graphsPerSecond(b *testing.B, network *gnn.Network, examples []gnn.Example, workers, batch int) float64 {
+	trainer, err := gnn.NewTrainer(network, gnn.Settings{Workers: workers})
+	require.NoError(b, err)
+	defer trainer.Close()
+	start, seen := time.Now(), 0
+	for ; time.Since(start) < 5*time.Second; seen += len(examples) {
+		for part := range slices.Chunk(examples, batch) {
+			_, _, err := trainer.Step(part, 1e-3)
+			require.NoError(b, err)
+		}
+	}
+	return float64(seen) / time.Since(start).Seconds()
+}
+
+// BenchmarkAgainstPyTorch needs LOOPCAST_PYTHON to name a Python that has torch and torch_geometric.
+func BenchmarkAgainstPyTorch(b *testing.B) {
+	python := os.Getenv("LOOPCAST_PYTHON")
+	if python == "" {
+		b.Skip("LOOPCAST_PYTHON is not set")
+	}
+	schema := kernel.NewSchema(kernel.Full)
+	examples := realExamples(b, schema)
+	data := writeForPeer(b, examples)
+	network, err := gnn.New(gnn.Config{Tokens: len(schema.Tokens) + 1, Relations: kernel.Relations, Width: peerWidth, Layers: peerLayers,
+		Features: len(schema.Features), Hints: kernel.Features().Hints, Context: len(schema.Context), Tags: 1, DirectWidth: peerWidth, MemberWidth: peerWidth}, 1)
+	require.NoError(b, err)
+	for b.Loop() {
+		fast, pyg := runPeer(b, python, "fast", data), runPeer(b, python, "pyg", data)
+		one := graphsPerSecond(b, network, examples, 1, peerBatch)
+		b.ReportMetric(one, "graphs/s")
+		b.ReportMetric(one/fast.GraphsPerSecond, "x-fast")
+		b.ReportMetric(one/pyg.GraphsPerSecond, "x-pyg")
+		b.ReportMetric(graphsPerSecond(b, network, examples, 2, peerBatch)/one, "x-two-workers")
+		b.ReportMetric(graphsPerSecond(b, network, examples, 2, peerGraphs)/graphsPerSecond(b, network, examples, 1, peerGraphs), "x-two-workers-batch-128")
+
+		same := examples[slices.IndexFunc(examples, func(e gnn.Example) bool { nodes, _ := e.Graph.Parts(); return len(nodes) == fast.Nodes })]
+		times := make([]time.Duration, 99)
+		for i := range times {
+			start := time.Now()
+			_, err := network.Predict(same.Sample, gnn.Direct)
+			times[i] = time.Since(start)
+			require.NoError(b, err)
+		}
+		slices.Sort(times)
+		b.ReportMetric(float64(fast.Nodes), "nodes")
+		b.ReportMetric(fast.Milliseconds/1e3/times[len(times)/2].Seconds(), "x-one-graph")
+	}
+}
