@@ -62,7 +62,9 @@ func (f *evalFlags) run(ctx context.Context, args []string) error {
 		return err
 	}
 	leftOut := reportProblems(e.Problems)
-	if len(e.Points) == 0 {
+	if len(datasets[0].Rows) == 0 && f.holdOut.count > 0 {
+		return fmt.Errorf("%s: none of its files falls in the share that --hold-out names: measure more of them", datasets[0].Table)
+	} else if len(e.Points) == 0 {
 		return fmt.Errorf("%s: has no row to judge by", datasets[0].Table)
 	} else if e.AnalyticRows > 0 {
 		say("%d of the rows are analytic labels. Agreeing with them says nothing of real hardware.", e.AnalyticRows)

@@ -133,6 +133,10 @@ func (f *measureFlags) run(ctx context.Context, args []string) (err error) {
 func (f *measureFlags) sources(args []string) (sources []measure.Source, err error) {
 	if len(args) > 0 {
 		sources, err = eachSource(&f.project, args, func(s predict.Source) (measure.Source, error) {
+			// The name becomes that of a file in the dataset.
+			if s.Path == stdinName {
+				s.Path = "stdin.c"
+			}
 			return measure.Source{Path: s.Path, Text: s.Text, Flags: s.Flags}, nil
 		})
 	}
