@@ -187,7 +187,7 @@ func (s *session) plan() ([]stage, error) {
 	}
 	settings := s.settings(len(measured) > 0, len(analytic) > 0)
 	var stages []stage
-	analytic, heldAnalytic := s.holdOut(analytic, 0, holdOutFolds)
+	analytic, heldAnalytic := s.holdOutTenth(analytic)
 	if len(measured) == 0 {
 		return []stage{{name: "training", epochs: s.Epochs, analytic: analytic, held: heldAnalytic, settings: settings}}, nil
 	} else if len(analytic) > 0 && s.From == nil {
@@ -202,10 +202,18 @@ func (s *session) plan() ([]stage, error) {
 		}
 	}
 	if s.Folds == 0 {
-		final.measured, final.held = s.holdOut(measured, 0, holdOutFolds)
+		final.measured, final.held = s.holdOutTenth(measured)
 	}
 	final.held = append(final.held, heldAnalytic...)
 	return append(stages, final), nil
+}
+
+// holdOutTenth falls back on the second fold, since a caller's own split may have taken all of the first.
+func (s *session) holdOutTenth(rows []int) (kept, held []int) {
+	if kept, held = s.holdOut(rows, 0, holdOutFolds); len(held) > 0 {
+		return kept, held
+	}
+	return s.holdOut(rows, 1, holdOutFolds)
 }
 
 // holdOut splits rows by file. It holds none out if that would leave less than half.

@@ -103,3 +103,13 @@ func TestRowsThatCannotBeUsedAreReported(t *testing.T) {
 	_, err = Fit(t.Context(), []*dataset.Dataset{d}, tinyOptions())
 	assert.ErrorContains(t, err, "no row that can be used")
 }
+
+func TestFilesAreLeftOutWhicheverFifthTheCallerKept(t *testing.T) {
+	d := labelled(t, 40, 0, builtIn(t, "tpu-v4"))
+	for _, fold := range []int{0, 1} {
+		_, rest := d.Split(fold, 5)
+		result, err := Fit(t.Context(), []*dataset.Dataset{rest}, Options{Epochs: 1, Width: 16, Layers: -1, Workers: 1})
+		require.NoError(t, err)
+		assert.Contains(t, result.HeldOut, "tpu", "fold %d", fold)
+	}
+}
