@@ -1,0 +1,75 @@
+#!/bin/sh
+# Runs the comparisons of docs/accuracy.md. Usage: experiments.sh [paper|layers|transfer]...
+set -eu
+cd "$(dirname "$0")/.."
+measured=$PWD/testdata/measured
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+go build -o "$work/loopcast" ./cmd/loopcast
+cd "$work"
+
+# subset NAME CONDITION makes a dataset of the training rows that meet an awk condition.
+subset() {
+	mkdir "$1"
+	ln -s "$measured/train/kernels" "$1/kernels"
+	gzip -dc "$measured/train/measurements.csv.gz" |
+		awk -F, "{ state = (state * 69069 + 1) % 4294967296; tenth = state < 429496730 } NR == 1 || ($2)" >"$1/measurements.csv"
+}
+
+# figures LABEL ARGUMENTS... prints the main figures of one evaluation.
+figures() {
+	printf '%-44s' "$1"
+	shift
+	./loopcast eval --format json "$@" 2>/dev/null |
+		awk -F'[":, ]+' '/^  "(error_factor|error_factor_p90|slowdown|kendall_tau|normalised_rmse)"/ { printf " %s=%s", $2, $3 } END { print "" }'
+}
+
+train() { ./loopcast train --workers 2 "$@" >log 2>&1 || { cat log >&2 && exit 1; }; }
+
+generate() {
+	[ -d generated ] || ./loopcast dataset generate -o generated --kernels 1500 --sizes 3 --devices-per-variant 1 --seed 1 2>/dev/null
+}
+
+paper() {
+	for device in h100-sxm xeon-16; do
+		subset "$device" "\$4 == \"$device\" && !tenth"
+		subset "$device-tenth" "\$4 == \"$device\" && tenth"
+		for detail in tree edges weights full; do
+			# With folds, the last stage trains on every file, as the paper's protocol does.
+			train "$device" --graph "$detail" --epochs 12 --folds 2 --members 1 -o model
+			figures "$device $detail, random tenth" "$device-tenth" --model model --predictor graph
+			figures "$device $detail, unseen files" "$measured/validation" --device "$device" --model model --predictor graph
+		done
+	done
+}
+
+layers() {
+	generate
+	for count in 0 3; do
+		train generated "$measured/train" --layers "$count" --epochs 10 -o model
+		figures "hybrid, $count layers" "$measured/validation" --model model
+		figures "graph, $count layers" "$measured/validation" --model model --predictor graph
+	done
+}
+
+transfer() {
+	generate
+	subset others "\$4 != \"zen3-2\""
+	train generated others --epochs 10 -o model
+	./loopcast devices zen3-2 --format yaml | sed '/^calibration:/,$d' >uncalibrated.yaml
+	for device in zen3-2 uncalibrated.yaml; do
+		for predictor in analytic hybrid; do
+			figures "$predictor, $device left out" "$measured/validation" --device "$device" --model model --predictor "$predictor"
+		done
+	done
+}
+
+[ $# -gt 0 ] || set -- paper layers transfer
+for experiment; do
+	case $experiment in
+	paper) paper ;;
+	layers) layers ;;
+	transfer) transfer ;;
+	*) echo "unknown experiment: $experiment" >&2 && exit 2 ;;
+	esac
+done
