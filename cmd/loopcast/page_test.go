@@ -149,7 +149,7 @@ func TestPageInBrowser(t *testing.T) {
 
 	// The README's picture is made here, so that it shows a page that passed.
 	if path := os.Getenv("LOOPCAST_PICTURE"); path != "" {
-		tab.open(advicePage(t, dir, "matmul.c", "--top", "4"), "light", 1100, 900)
+		tab.open(advicePage(t, dir, "matmul.c"), "light", 1100, 900)
 		height := evaluateIn[int64](tab, `Math.ceil(document.querySelector(".patch").getBoundingClientRect().bottom) + 10`)
 		require.NoError(t, chromedp.Do(tab.ctx, chromedp.EmulateViewport(1100, height)))
 		picture, err := chromedp.Run(tab.ctx, chromedp.CaptureScreenshot())

@@ -17,7 +17,12 @@ import (
 
 // cause words what changed, as far as it explains a longer time.
 func cause(before, after *nest, was, now predict.Prediction) string {
-	causes := slices.DeleteFunc([]string{changedDirectives(before, after), worseStride(before, after), grownSizes(before, after)}, func(text string) bool { return text == "" })
+	directives, grown := changedDirectives(before, after), grownSizes(before, after)
+	// The first directives on a loop that has grown are likelier the cure than the cause.
+	if grown != "" && len(directivesOf(before)) == 0 {
+		directives = ""
+	}
+	causes := slices.DeleteFunc([]string{directives, worseStride(before, after), grown}, func(text string) bool { return text == "" })
 	if len(causes) > 0 {
 		return strings.Join(causes, ", and ")
 	}

@@ -76,9 +76,10 @@ func TestGrownMacroIsTheCause(t *testing.T) {
 	sized := func(n int) string {
 		return replace(Wave, "// loopcast: set n=10000000", fmt.Sprint("#define N ", n), "i < n", "i < N")
 	}
-	found := messages(edit(t, sized(100), sized(10_000_000)), report.Slowdown)
+	found := messages(edit(t, sized(100), threaded(sized(10_000_000))), report.Slowdown)
 	require.Len(t, found, 1)
 	assert.Regexp(t, "from 100 to 10,?000,?000", found[0])
+	assert.NotContains(t, found[0], "omp")
 }
 
 func TestCheckoutWithCRLFIsNoChange(t *testing.T) {
