@@ -110,8 +110,8 @@ func TestNothingReadableIsAnError(t *testing.T) {
 func TestDirectivesAreParsed(t *testing.T) {
 	for pragma, want := range map[string]string{
 		"parallel for /* why */ private(i) , \\ \r\n reduction(+ : s) // no": "parallel for private(i) reduction(+:s)",
-		"PLAN num_threads(TWO * 2)":                                          "parallel for schedule(dynamic, 2) num_threads(2*2)",
-		"target teams loop map(always, to: a[:n]) if(target: n > 9)":         "target teams loop map(always, to: a[:n]) if(target: n > 9)",
+		"PLAN num_threads(TWO * 2)":                                  "parallel for schedule(dynamic, 2) num_threads(2*2)",
+		"target teams loop map(always, to: a[:n]) if(target: n > 9)": "target teams loop map(always, to: a[:n]) if(target: n > 9)",
 	} {
 		fn := testkit.Function(t, "#define TWO 2\n#define PLAN parallel for schedule(dynamic, TWO)\nvoid f(int n, double *a, double s) { int i;\n#pragma omp "+pragma+"\nfor (i = 0; i < n; i++) s += a[i]; }")
 		var got string
@@ -129,7 +129,9 @@ func pastTheLimits() map[string]string {
 	for i := range 40 {
 		doubling += fmt.Sprintf("#define M%d M%d M%[2]d\n", i+1, i)
 	}
-	deep := func(open, close string) string { return strings.Repeat(open, 100_000) + "1" + strings.Repeat(close, 100_000) }
+	deep := func(open, close string) string {
+		return strings.Repeat(open, 100_000) + "1" + strings.Repeat(close, 100_000)
+	}
 	return map[string]string{
 		"size":        strings.Repeat(" ", 17<<20),
 		"tokens":      "int a[] = {" + strings.Repeat("1,", 4<<20) + "};",
