@@ -164,6 +164,8 @@ type Prediction struct {
 	LogFactors []float32
 	// Disagreement is the standard deviation of the members' log totals.
 	Disagreement float64
+	// Direct is the direct head's total, whichever head was asked; 0 if the sample has no terms for it.
+	Direct float64
 }
 
 // Predict runs one head on a sample.
@@ -200,5 +202,10 @@ func (n *Network) Predict(s *Sample, head Head) (Prediction, error) {
 	}
 	mean := sum / float64(heads)
 	out.Total, out.Disagreement = math.Exp(mean), math.Sqrt(max(squares/float64(heads)-mean*mean, 0))
+	if head == Direct {
+		out.Direct = out.Total
+	} else if s.Nominal != nil {
+		out.Direct = combine(s.Nominal, p.readout.heads[Direct].forward(activations, p.examples), n.config.Overlapping, nil)
+	}
 	return out, nil
 }

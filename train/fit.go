@@ -99,6 +99,7 @@ func Fit(ctx context.Context, datasets []*dataset.Dataset, options Options) (*Re
 	}
 	s.model.TrainedOn = append(s.model.TrainedOn, s.about...)
 	s.recordRuns()
+	s.chooseBlend()
 	s.calibrateRanges()
 	result.HeldOut = s.heldOutFigures()
 	result.Model, err = s.model.Marshal()

@@ -28,9 +28,9 @@ func (s *session) misses(predictor string) (misses []miss) {
 		switch predictor {
 		case model.Graph:
 			m.predicted = h.Direct
-			m.signals.Observe(gnn.Prediction{Total: h.Direct}, m.analytic)
+			m.signals.Observe(gnn.Prediction{Total: h.Direct, Direct: h.Direct}, m.analytic)
 		case model.Hybrid:
-			m.predicted, m.signals = h.Correcting, h.CorrectingSignals
+			m.predicted, m.signals = h.blended(s.model.Blend), h.CorrectingSignals
 		}
 		m.residual = float64(it.logSeconds) - math.Log(m.predicted)
 		misses = append(misses, m)
@@ -39,12 +39,53 @@ func (s *session) misses(predictor string) (misses []miss) {
 }
 
 const (
-	// tail is left out at each end. It is under 5% because the folds also guided the design, and so flatter it.
-	tail = 0.04
+	// tail is left out at each end.
+	tail = 0.05
 	// leastForRange and leastForSignals are the rows needed to calibrate at all, and to weigh the signals.
 	leastForRange   = 40
 	leastForSignals = 2000
 )
+
+func (h held) blended(blend float64) float64 {
+	return h.Correcting * math.Pow(h.Direct/h.Correcting, blend)
+}
+
+// chooseBlend mixes the heads, which err in different ways, as does best on the files that were left out.
+func (s *session) chooseBlend() {
+	least := math.Inf(1)
+	for tenths := 0; tenths <= 5 && !s.seasoned; tenths++ {
+		blend, total := float64(tenths)/10, 0.0
+		for _, h := range s.Held {
+			if it := s.items[h.Row]; it.measured != nil {
+				total += math.Abs(float64(it.logSeconds) - math.Log(h.blended(blend)))
+			}
+		}
+		if total < least {
+			s.model.Blend, least = blend, total
+		}
+	}
+}
+
+// excess is how many times wider than a range's own a miss needs it to be.
+func (m miss) excess(r *model.Range) float64 {
+	z := m.residual / r.Spread(m.signals)
+	return max(z/r.Low, z/r.High)
+}
+
+// widenForEverySitting makes the range hold for the hardest sitting, and not only on average. Sittings differ
+// in their machine and their kernels, as a user's will, and the kernels that guided the design flatter it.
+func widenForEverySitting(r *model.Range, misses []miss) {
+	excesses, widest := map[int][]float64{}, 1.0
+	for _, m := range misses {
+		excesses[m.run] = append(excesses[m.run], m.excess(r))
+	}
+	for _, excess := range excesses {
+		if len(excess) >= leastForSignals {
+			widest = max(widest, quantile(excess, 1-2*tail))
+		}
+	}
+	r.Low, r.High = r.Low*widest, r.High*widest
+}
 
 func (s *session) calibrateRanges() {
 	if s.seasoned && s.model.Ranges != nil {
@@ -68,8 +109,7 @@ func (s *session) widenNewDevices() {
 		var excess []float64
 		for _, m := range s.misses(s.model.DefaultPredictor()) {
 			if r != nil && m.machine.Chip() == s.model.Measured[i].Name {
-				z := m.residual / r.Spread(m.signals)
-				excess = append(excess, max(z/r.Low, z/r.High))
+				excess = append(excess, m.excess(r))
 			}
 		}
 		if len(excess) >= leastForRange {
@@ -91,6 +131,7 @@ func fitRange(misses []miss) *model.Range {
 		}
 	}
 	r.Low, r.High = min(quantile(scaled, tail), -0.01), max(quantile(scaled, 1-tail), 0.01)
+	widenForEverySitting(r, misses)
 	// Two variants of one kernel err alike, so a speed-up is surer than either time.
 	var same, other []float64
 	for _, group := range groups {
@@ -106,7 +147,7 @@ func fitRange(misses []miss) *model.Range {
 		}
 	}
 	// Without pairs, the errors are taken to be independent and normal.
-	independent := (r.Low - r.High) / 2 * 1.28 / 1.75
+	independent := (r.Low - r.High) / 2 * 1.28 / 1.64
 	r.SameDevice, r.OtherDevice = independent, independent
 	if len(same) >= leastForRange {
 		r.SameDevice = min(quantile(same, 0.1), 0)

@@ -33,87 +33,87 @@ idle_power: 70 W
 unverified: [threads_per_core, shared_cache_bandwidth, pod, network, idle_power]
 calibration: loopcast calibrate, on 13318 timings of h100-sxm
 tuning:
-  access_issue: 4.67
+  access_issue: 4.64
   access_wait: 0.229
-  allocated_page: 0.615
-  allocation: 0.472
-  argument: 1.33
+  allocated_page: 0.617
+  allocation: 0.471
+  argument: 1.31
   atomic_queue: 0.159
-  atomic_rate: 0.1
-  atomic_wait: 0.776
-  branch_issue: 1.76
-  branch_wait: 16.9
+  atomic_rate: 0.0996
+  atomic_wait: 0.764
+  branch_issue: 1.77
+  branch_wait: 15.9
   bytes_from: 0.714
   bytes_to: 1.34
-  chain: 0.392
+  chain: 0.393
   copy_from: 2.47
   copy_to: 0.314
-  core_port: 0.357
-  divide_64_issue: 1.78
-  divide_64_wait: 4.21
+  core_port: 0.356
+  divide_64_issue: 1.82
+  divide_64_wait: 4.39
   divide_issue: 1.21
-  divide_wait: 4.5
-  double_arithmetic: 0.849
-  driver_allocation: 0.347
-  exchange: 0.866
+  divide_wait: 4.54
+  double_arithmetic: 0.869
+  driver_allocation: 0.346
+  exchange: 0.868
   exp_log_64_issue: 1.5
-  exp_log_64_wait: 7.44
+  exp_log_64_wait: 7.39
   exp_log_issue: 1.77
-  exp_log_wait: 0.696
+  exp_log_wait: 0.694
   hit_wait: 0.157
-  index_64_issue: 1.68
-  index_64_wait: 0.635
-  index_issue: 1.33
-  index_wait: 0.385
-  indirect_wait: 0.0584
+  index_64_issue: 1.69
+  index_64_wait: 0.636
+  index_issue: 1.34
+  index_wait: 0.39
+  indirect_wait: 0.0588
   int_divide_64_issue: 1.51
-  int_divide_64_wait: 1.42
-  int_divide_issue: 1.33
-  int_divide_wait: 2.33
-  integer_64_issue: 0.972
-  integer_64_wait: 1.03
-  integer_issue: 0.715
-  integer_wait: 0.969
-  iteration_issue: 1.34
-  iteration_wait: 1.42
-  large_allocation: 0.813
+  int_divide_64_wait: 1.43
+  int_divide_issue: 1.36
+  int_divide_wait: 2.69
+  integer_64_issue: 0.973
+  integer_64_wait: 1.04
+  integer_issue: 0.725
+  integer_wait: 0.922
+  iteration_issue: 1.35
+  iteration_wait: 1.44
+  large_allocation: 0.814
   launch: 1
-  library_64_issue: 2.69
-  library_64_wait: 1.45
-  library_issue: 1.38
+  library_64_issue: 2.67
+  library_64_wait: 1.43
+  library_issue: 1.39
   library_wait: 1.62
-  local_issue: 2.66
-  local_wait: 1.18
+  local_issue: 2.68
+  local_wait: 1.21
   memory_traffic: 1.76
   memory_wait: 3.71
-  miss_wait: 1.45
-  overlapped_miss_wait: 0.367
-  real_64_issue: 2.58
-  real_64_wait: 0.61
-  real_issue: 1.47
-  real_wait: 0.414
+  miss_wait: 1.44
+  overlapped_miss_wait: 0.365
+  real_64_issue: 2.68
+  real_64_wait: 0.618
+  real_issue: 1.48
+  real_wait: 0.415
   reduced_team: 1.56
   reduced_variable: 2.68
-  reduction: 0.346
-  replay_wait: 3.11
+  reduction: 0.347
+  replay_wait: 3.13
   requests: 0.464
-  sector_loads: 0.161
-  sector_stores: 3.9
-  shared_iteration_issue: 2.1
-  shared_iteration_wait: 0.895
-  single_arithmetic: 0.782
+  sector_loads: 0.16
+  sector_stores: 3.91
+  shared_iteration_issue: 2.09
+  shared_iteration_wait: 0.901
+  single_arithmetic: 0.789
   small_bytes_from: 0.895
   small_bytes_to: 1.19
   store_wait: 1.73
   streamed: 0.937
-  streaming_traffic: 1.68
-  streaming_wait: 1.85
+  streaming_traffic: 1.73
+  streaming_wait: 1.84
   team_start: 0.159
   thread_start: 0.185
-  trig_64_issue: 3.72
-  trig_64_wait: 2.38
-  trig_issue: 1.34
-  trig_wait: 2.4
-  uncollapse_issue: 2.92
-  uncollapse_wait: 1.01
-  whole_sector_stores: 0.672
+  trig_64_issue: 3.53
+  trig_64_wait: 2.37
+  trig_issue: 1.35
+  trig_wait: 2.38
+  uncollapse_issue: 2.91
+  uncollapse_wait: 1.02
+  whole_sector_stores: 0.671

@@ -135,6 +135,8 @@ type Loop struct {
 	Streams []Stream
 	// Branches counts real jumps; Surprises, those that depend on data and go the less likely way.
 	Branches, Surprises float64
+	// DistinctSurprises counts those of the whole call, less the ones that an outer loop only repeats.
+	DistinctSurprises float64
 	// Divergence is the work of an iteration that takes every path that 32 neighbours take, over the mean.
 	Divergence float64
 	// Chain is the latency that each iteration adds; Path, the latency through one iteration.

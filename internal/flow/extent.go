@@ -5,6 +5,8 @@ type Extent struct {
 	Bytes *Value
 	// Stated is set if a "loopcast: array" comment gave it.
 	Stated bool
+	// Least and Most, unless they are nil, are reals that bound the elements, as the comment says.
+	Least, Most *Value
 }
 
 // Extent is what the code's declarations, allocations and comments say of a root's size.
@@ -23,7 +25,14 @@ func (b *builder) noteArrays() {
 	for _, note := range b.Function.Arrays {
 		if slot := b.slot(note.Var); slot >= 0 && note.Var.Type.Indexable() && !b.extents[b.held[slot]].Stated {
 			length := b.convert(b.expression(note.Length), longType)
-			b.extents[b.held[slot]] = Extent{b.binary(Mul, length, b.sizeOf(note.Var.Type.Elem)), true}
+			extent := Extent{Bytes: b.binary(Mul, length, b.sizeOf(note.Var.Type.Elem)), Stated: true}
+			if note.Contents == "range" && len(note.Args) == 2 {
+				extent.Least, extent.Most = b.convert(b.expression(note.Args[0]), doubleType), b.convert(b.expression(note.Args[1]), doubleType)
+			} else if note.Contents == "index" && len(note.Args) == 1 {
+				last := b.binary(Sub, b.convert(b.expression(note.Args[0]), longType), b.long(1))
+				extent.Least, extent.Most = b.convert(b.long(0), doubleType), b.convert(last, doubleType)
+			}
+			b.extents[b.held[slot]] = extent
 		}
 	}
 }

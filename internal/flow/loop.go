@@ -31,7 +31,9 @@ func (b *builder) loopStatement(n *ast.Node, constructs []*Construct) {
 	} else if init.Kind != ast.Empty {
 		b.expression(init)
 	}
-	if b.options.Unroll && bound == 0 && b.unroll(n) {
+	// A compiler copies out a short loop before it looks at a simd directive.
+	onlySimd := bound == 1 && len(constructs) == 1 && constructs[0].Directive.Name() == "simd"
+	if b.options.Unroll && (bound == 0 || onlySimd) && b.unroll(n) {
 		return
 	}
 
@@ -192,7 +194,7 @@ func (b *builder) closedForm(phi, after, ran *Value) *Value {
 
 // An optimising compiler copies out a loop when the result is small.
 const (
-	maxUnrolledTrips = 32
+	maxUnrolledTrips = 64
 	maxUnrolledNodes = 2000
 	maxUnrolledSize  = 6000
 )
@@ -275,7 +277,7 @@ func (b *builder) copiedNodes(n *ast.Node, calls int) int {
 			return size
 		}
 		return maxUnrolledNodes + 1
-	case n.Kind == ast.Omp && !n.Directive.Has("atomic"), calls > 3:
+	case n.Kind == ast.Omp && !n.Directive.Has("atomic") && n.Directive.Name() != "simd", calls > 3:
 		return maxUnrolledNodes + 1
 	}
 	size := 1

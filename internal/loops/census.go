@@ -52,10 +52,19 @@ func (a *Analysis) takeCensus() *census {
 			}
 		}
 	}
+	divided := map[[2]*flow.Value]bool{}
 	for _, v := range a.Values() {
 		op, counted := a.classify(v, c)
 		if !counted || c.uses[v.ID] == 0 || c.fused[v.ID] {
 			continue
+		}
+		// One division gives both the quotient and the remainder.
+		if op == cost.IntDivide || op == cost.ConstDivide {
+			if pair := [2]*flow.Value(v.Args); divided[pair] {
+				op = cost.Integer
+			} else {
+				divided[pair] = true
+			}
 		}
 		o := operation{op: op, loop: v.Loop, when: v.When}
 		if v.Type.Bytes > 4 || len(v.Args) > 0 && v.Args[0].Type.Bytes > 4 {

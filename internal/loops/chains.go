@@ -179,12 +179,17 @@ func (p *profiler) obstacleOf(c carrier) cost.Obstacles {
 	switch {
 	case c.inMemory:
 		return cost.MemoryDependence
-	case !reduces(c.to, c.from, p.census.uses):
+	case !reduces(c.to, c.from, p.census.uses), p.steering[c.from.ID] && p.locates(c.from):
 		return cost.Recurrence
 	case c.from.Type.Class == flow.Real:
 		return cost.RealReduction
 	}
 	return cost.IntReduction
+}
+
+// locates reports whether a carried variable picks an address within its loop, as the count does in a compaction.
+func (p *profiler) locates(phi *flow.Value) bool {
+	return phi.Op == flow.Phi && slices.ContainsFunc(p.traced[phi.Loop.Index], func(t trace) bool { return dependsOn(t.Address, phi) })
 }
 
 // reduces reports whether next comes from phi through associative operations whose results nothing else uses.

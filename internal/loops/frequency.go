@@ -102,7 +102,7 @@ func (s *sampler) restsOnDefault(v *flow.Value, seen map[*flow.Value]bool) bool 
 
 // How far the odds seen on made-up data are moved towards one half.
 const (
-	dataDoubt     = 0.15
+	dataDoubt     = 0.05
 	stateDoubt    = 0.5
 	oneSidedDoubt = 0.5
 	stateReach    = 4.0

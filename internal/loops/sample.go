@@ -296,6 +296,7 @@ func (f *frame) load(v *flow.Value) *lanes {
 	salt := int64(f.census().arrayOf(root)) << 48
 	rowLength, isOffsets := f.rowLengths[root]
 	limit := f.rangeOf(root)
+	least, most, stated := f.statedRange(root)
 
 	for i, address := range addresses {
 		offset := address - base[i]
@@ -304,6 +305,10 @@ func (f *frame) load(v *flow.Value) *lanes {
 			out[i] = rootAddress(v) + (address&(1<<44-1))*rowSpacing
 		case isOffsets:
 			out[i] = int64(float64(offset/int64(v.Type.Bytes)) * rowLength.trips)
+		case stated && v.Type.Class == flow.Real:
+			out[i] = flow.RealBits(least + (most-least)*(real(sampleDatum(v.Type, scramble(salt+offset), 0))-0.5))
+		case stated:
+			out[i] = int64(least) + sampleDatum(v.Type, scramble(salt+offset), int64(most-least)+1)
 		default:
 			out[i] = sampleDatum(v.Type, scramble(salt+offset+base[i]&(1<<44-1)), limit)
 			if root.Op == flow.Object && root.Var != nil && root.Var.Fixed() {
@@ -321,6 +326,15 @@ func tableValue(entry *ast.Node, t flow.Type, otherwise int64) int64 {
 		return numberBits(t, entry.Float)
 	}
 	return otherwise
+}
+
+// statedRange bounds an array's elements, if a comment does so in terms of sizes that are known.
+func (s *sampler) statedRange(array *flow.Value) (least, most float64, stated bool) {
+	extent, _ := s.Extent(array)
+	if extent.Most == nil || s.restsOnDefault(extent.Most, map[*flow.Value]bool{}) {
+		return 0, 0, false
+	}
+	return s.number(extent.Least), s.number(extent.Most), true
 }
 
 // rangeOf is one more than the largest integer that an array is taken to hold.

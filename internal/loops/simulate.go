@@ -9,10 +9,10 @@ import (
 
 // A simulation follows a loop for a few iterations and extrapolates.
 const (
-	searchSteps  = 48 // when its end is being looked for
-	warmUpSteps  = 5  // when only its variables' typical values are wanted
-	nestedSteps  = 4
-	effortBudget = 5000
+	searchSteps  = 200 // when its end is being looked for
+	warmUpSteps  = 5   // when only its variables' typical values are wanted
+	nestedSteps  = 8
+	effortBudget = 20_000
 )
 
 // run is a simulation of a loop from its start, in every lane.

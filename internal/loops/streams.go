@@ -144,11 +144,19 @@ func (p *profiler) findObstacles(l *flow.Loop) {
 		case masked:
 			out.Obstacles |= cost.MaskedLoad
 		}
+		// Every iteration uses the same stack slots for its own array.
+		if root := t.Address.Root(); t.Store && root.Op == flow.Object && root.Loop == l {
+			out.Obstacles |= cost.MemoryDependence
+		}
 		if !t.Store || p.Arrays[stream.Array].Local {
 			continue
 		}
 		if t.Value.Type.Class != flow.Real && (t.Value.Type.Bytes == 1 || t.Value.Type.Bytes == 4) {
 			out.Obstacles |= cost.ClobbersBounds
+			// An outlined region keeps its bounds and pointers in memory, where such a store may reach them.
+			if t.Construct != nil && t.Value.Type.Bytes == 1 || len(l.Directives()) > 0 {
+				out.Obstacles |= cost.Uncheckable
+			}
 		}
 		for _, other := range traces {
 			if out.Streams[other.stream].Array != stream.Array && p.compilerMayAlias(t, other) || other.stream != t.stream && out.Streams[other.stream].Array == stream.Array {

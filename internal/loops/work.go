@@ -130,9 +130,14 @@ func (p *profiler) countBranches(l *flow.Loop) {
 		out.Branches += reached
 		if origin := p.natures[test.ID]; origin&(fromData|hashed) != 0 && test.Op != flow.Both && test.Op != flow.Either {
 			out.Surprises += reached * min(odds, 1-odds)
+			distinct := reached * min(odds, 1-odds) * out.Iterations
+			for outer := l.Parent(); outer.Depth > 0 && !test.VariesIn(outer); outer = outer.Parent() {
+				distinct /= max(p.Work.Loops[outer.Index].Trips(), 1)
+			}
+			out.DistinctSurprises += distinct
 		}
 	}
 	if out.Estimated && out.Uneven && len(l.Exits) == 0 {
-		out.Surprises += 1 / max(out.Trips(), 1)
+		out.Surprises, out.DistinctSurprises = out.Surprises+1/max(out.Trips(), 1), out.DistinctSurprises+out.Entries
 	}
 }

@@ -38,6 +38,8 @@ type About struct {
 	// Measured lists the devices whose timings the network has seen. Each has a tag, after those of the classes.
 	Measured  []MeasuredDevice `json:"measured"`
 	TrainedOn []Dataset        `json:"trained_on"`
+	// Blend is how far, in logarithms, the hybrid moves from the correcting head's total towards the direct head's.
+	Blend float64 `json:"blend,omitempty"`
 	// Ranges holds each predictor's calibration, once there are timings to calibrate on.
 	Ranges map[string]*Range `json:"ranges"`
 }
@@ -194,15 +196,18 @@ func (m *Model) Estimate(c *kernel.Case, predictor string) (Estimate, error) {
 		return e, err
 	}
 	e.Signals.Observe(answer, basic.Bill.Seconds())
+	shift := float32(m.Blend * math.Log(answer.Direct/answer.Total))
 	if predictor == Graph {
 		// The formulas say what more chips or a lower precision would change.
 		e.Seconds = max(answer.Total*c.Bill.Seconds()/basic.Bill.Seconds(), c.Bill.Floor)
 		return e, nil
 	}
+	trust := float32(1)
 	if m.measured(c.Machine) < 0 {
-		for i := range answer.LogFactors {
-			answer.LogFactors[i] *= transferTrust
-		}
+		trust = transferTrust
+	}
+	for i, factor := range answer.LogFactors {
+		answer.LogFactors[i] = trust * (factor + shift)
 	}
 	e.Bill = m.Encoder.Scale(c.Bill, in, answer.LogFactors)
 	if e.Seconds = e.Bill.Seconds(); math.IsInf(e.Seconds, 0) {

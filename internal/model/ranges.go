@@ -11,12 +11,12 @@ import (
 // Signals are what is known of how far a prediction can be trusted.
 type Signals [len(SignalNames)]float32
 
-// SignalNames names the signals. Each of the first seven is a share of the time.
-var SignalNames = [...]string{"estimated_trips", "guessed_trips", "scattered_access", "short_loops", "offloaded", "threaded", "launch_and_transfer",
-	"disagreement", "correction"}
+// SignalNames names the signals. The first three come from the network, and each of the rest is a share of the time.
+var SignalNames = [...]string{"disagreement", "correction", "heads_differ", "launch_and_transfer", "contention", "scheduling", "memory",
+	"estimated_trips", "guessed_trips", "scattered_access", "short_loops", "offloaded", "threaded", "vectorised", "may_vectorise", "clobbers_bounds", "uneven", "collapsed", "dynamic"}
 
 // Doubts lists the signals that can only widen a range.
-var Doubts = []string{"estimated_trips", "guessed_trips", "disagreement", "correction"}
+var Doubts = []string{"estimated_trips", "guessed_trips", "disagreement", "correction", "heads_differ"}
 
 // SignalsOf finds those signals that do not come from the network.
 func SignalsOf(c *kernel.Case) (s Signals) {
@@ -31,19 +31,25 @@ func SignalsOf(c *kernel.Case) (s Signals) {
 		for j := range l.Streams {
 			scattered = scattered || l.Streams[j].Scattered != 0
 		}
-		for k, holds := range [...]bool{estimated, guessed, scattered, l.Trips() < 16, l.Offloaded, l.Sharing != nil && !l.Offloaded} {
+		threaded := l.Sharing != nil && !l.Offloaded
+		mayVectorise := l.Innermost && l.Obstacles&(cost.EarlyExit|cost.Recurrence|cost.RealReduction|cost.Atomics) == 0 && l.Mix.Between(cost.Sqrt, cost.Call) == 0
+		for k, holds := range [...]bool{estimated, guessed, scattered, l.Trips() < 16, l.Offloaded, threaded, line.Lanes > 1.5 && !l.Offloaded, mayVectorise,
+			l.Obstacles&cost.ClobbersBounds != 0, l.Uneven, threaded && l.Sharing.Collapse > 1, threaded && l.Sharing.Schedule != cost.Static} {
 			if holds {
-				s[k] += float32((line.Seconds() - fixed) / total)
+				s[7+k] += float32((line.Seconds() - fixed) / total)
 			}
 		}
-		s[6] += float32(fixed / total)
+		s[3] += float32(fixed / total)
 	}
+	shares := c.Bill.Shares()
+	s[4], s[5], s[6] = float32(shares[cost.Contention]), float32(shares[cost.Scheduling]), float32(shares[cost.Cache]+shares[cost.MemoryTerm])
 	return s
 }
 
 // Observe adds the network's signals: unfamiliar code makes its members disagree, and move far from the formulas.
 func (s *Signals) Observe(answer gnn.Prediction, analytic float64) {
-	s[7], s[8] = float32(min(answer.Disagreement*5, 3)), float32(min(math.Abs(math.Log(answer.Total/analytic)), 2))
+	s[0], s[1] = float32(min(answer.Disagreement*5, 3)), float32(min(math.Abs(math.Log(answer.Total/analytic)), 2))
+	s[2] = float32(min(2*math.Abs(math.Log(answer.Total/answer.Direct)), 2))
 }
 
 // Range turns signals into the spread of a prediction's logarithm, and that into intervals.

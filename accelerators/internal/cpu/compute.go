@@ -135,6 +135,9 @@ func (c *model) compute(i int, l *cost.Loop, t team, v vectors) {
 	c.chains(i, l, t, v, instructions)
 }
 
+// learntSurprises is about how many unlikely outcomes a branch predictor can remember.
+const learntSurprises = 3000
+
 func (c *model) loopOverheads(i int, l *cost.Loop, t team, v vectors) {
 	if l.Depth == 0 {
 		return
@@ -155,8 +158,8 @@ func (c *model) loopOverheads(i int, l *cost.Loop, t team, v vectors) {
 		c.bill.Add(c.Machine, i, reload, perIteration*0.5*float64(len(l.Streams)))
 	}
 	// A predictor learns a short sequence of outcomes that every call repeats.
-	outcomes := l.Iterations * l.Branches / t.speedup
-	c.bill.Add(c.Machine, i, surprise, perIteration*(1-v.share)*l.Surprises*18*outcomes/(outcomes+8000))
+	load := math.Pow(l.DistinctSurprises/t.speedup/learntSurprises, 2)
+	c.bill.Add(c.Machine, i, surprise, perIteration*(1-v.share)*l.Surprises*18*load/(load+1))
 	c.bill.Add(c.Machine, i, learntSurprise, perIteration*(1-v.share)*l.Surprises*2)
 }
 

@@ -5,6 +5,7 @@
 // loopcast: sizes n=138 m=9 bits=23
 // loopcast: sizes n=12 m=1774 bits=11
 // loopcast: sizes n=1173 m=675 bits=11
+// loopcast: array base[n] range(2, 1000000000), modulus[m] range(1000000, 2000000000)
 void modular_power_grid_serial(int n, int m, int bits, const uint32_t *base, const uint32_t *modulus, uint32_t power[n][m]) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++) {

@@ -6,6 +6,7 @@
 // loopcast: sizes n=2019
 // loopcast: sizes n=42605
 // loopcast: sizes n=333333
+// loopcast: array m[n] range(0.01, 0.99)
 void elliptic_mean_iteration_serial(int n, const double *m, double *first, double *second) {
   for (int i = 0; i < n; i++) {
     double a = 1, b = sqrt(1-m[i]), c = 1, sum = 0.5*m[i], w = 0.5;
