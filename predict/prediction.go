@@ -33,7 +33,8 @@ type Prediction struct {
 	device       string
 	shares       [cost.Terms + 1]float64
 	flops, bytes float64
-	spread       float64
+	signals      model.Signals
+	widening     float64
 	calibration  *model.Range
 }
 
@@ -65,11 +66,8 @@ func (p Prediction) SpeedupOver(other Prediction) (speedup, low float64) {
 	if p.calibration == nil {
 		return speedup, 0
 	}
-	percentile := p.calibration.OtherDevice
-	if p.device == other.device {
-		percentile = p.calibration.SameDevice
-	}
-	return speedup, speedup * math.Exp(percentile*math.Hypot(p.spread, other.spread))
+	shortfall := p.calibration.Shortfall(model.PairSignals(p.signals, other.signals, speedup, p.device != other.device))
+	return speedup, speedup * math.Exp(-shortfall*max(p.widening, other.widening))
 }
 
 var precisions = map[string]float64{"": 0, "fp64": 0, "fp32": 4, "bf16": 2, "fp16": 2, "int8": 1}
@@ -91,9 +89,10 @@ func (p *Predictor) predict(c *kernel.Case) (Prediction, error) {
 	if err != nil {
 		return Prediction{}, err
 	}
-	out := Prediction{Seconds: e.Seconds, Basis: e.Basis, Fit: c.Bill.Fit, CompileSeconds: c.Bill.Compile, device: c.Machine.Name, shares: e.Bill.Shares()}
-	out.calibration, out.spread = p.model.RangeFor(p.predictor, e)
-	out.Low, out.High = max(e.Seconds*math.Exp(out.calibration.Low*out.spread), c.Bill.Floor), e.Seconds*math.Exp(out.calibration.High*out.spread)
+	out := Prediction{Seconds: e.Seconds, Basis: e.Basis, Fit: c.Bill.Fit, CompileSeconds: c.Bill.Compile, device: c.Machine.Name, shares: e.Bill.Shares(), signals: e.Signals}
+	out.calibration, out.widening = p.model.RangeFor(p.predictor, e)
+	spread := out.calibration.Spread(e.Signals) * out.widening
+	out.Low, out.High = max(e.Seconds*math.Exp(out.calibration.Low*spread), c.Bill.Floor), e.Seconds*math.Exp(out.calibration.High*spread)
 	out.Joules, out.Limit = c.Machine.Joules(c.Work, e.Bill, e.Seconds), cost.Limit(out.shares)
 	single, double := c.Work.Flops(func(*cost.Loop) bool { return true })
 	out.flops, out.bytes = single+double, max(c.Work.Footprint(), c.Work.Beyond(c.Machine.L3))

@@ -11,4 +11,4 @@ go build -o "$work/loopcast" ./cmd/loopcast
 # The labels must come from the device files that were just written.
 go build -o "$work/loopcast" ./cmd/loopcast
 "$work/loopcast" dataset generate -o "$work/generated" --kernels 1500 --sizes 3 --devices-per-variant 1 --seed 1
-"$work/loopcast" train "$work/generated" testdata/measured/train testdata/measured/extra --folds 4 --epochs 10 --workers 2 -o predict/shipped.model
+"$work/loopcast" train "$work/generated" testdata/measured/train testdata/measured/extra --folds 4 --epochs 10 --widen 1.1 --workers 2 -o predict/shipped.model

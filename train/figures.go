@@ -30,10 +30,10 @@ type answer struct {
 
 func (a answer) miss() float64 { return math.Abs(math.Log(a.predicted / a.measured)) }
 
-// partition groups answers by a key, in order of first appearance.
-func partition[K comparable](answers []answer, key func(answer) K) (parts [][]answer) {
+// partition groups items by a key, in order of first appearance.
+func partition[T any, K comparable](items []T, key func(T) K) (parts [][]T) {
 	place := map[K]int{}
-	for _, a := range answers {
+	for _, a := range items {
 		if _, found := place[key(a)]; !found {
 			place[key(a)], parts = len(parts), append(parts, nil)
 		}

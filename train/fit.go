@@ -31,6 +31,8 @@ type Options struct {
 	// Folds, from 2 to 10, calibrates the ranges by cross-validation and then trains on every
 	// file. Otherwise a tenth of the files is held out, to calibrate and to stop early.
 	Folds int
+	// Widen, unless it is 0, multiplies the logarithms of the calibrated ranges, to allow for rows that flatter them.
+	Widen float64
 	Seed  uint64
 	// Workers is the number of cores to use; 0 for all. The model depends on it.
 	Workers int
@@ -79,6 +81,9 @@ func Fit(ctx context.Context, datasets []*dataset.Dataset, options Options) (*Re
 	options.Workers = cmp.Or(options.Workers, runtime.GOMAXPROCS(0))
 	if min(options.Epochs, options.PretrainEpochs, options.Workers) < 0 || options.Workers > 1024 || options.Folds < 0 || options.Folds == 1 || options.Folds > 10 {
 		return nil, errors.New("epochs and workers must be positive, and folds from 2 to 10")
+	}
+	if !(options.Widen == 0 || options.Widen >= 1 && options.Widen <= 10) {
+		return nil, errors.New("the ranges can be widened by a factor from 1 to 10")
 	}
 	s := &session{Options: options}
 	if err := s.start(datasets); err != nil {

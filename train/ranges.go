@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -97,7 +98,7 @@ func (s *session) calibrateRanges() {
 			if s.model.Ranges == nil {
 				s.model.Ranges = map[string]*model.Range{}
 			}
-			s.model.Ranges[predictor] = fitRange(misses)
+			s.model.Ranges[predictor] = fitRange(misses, cmp.Or(s.Widen, 1))
 		}
 	}
 }
@@ -118,76 +119,84 @@ func (s *session) widenNewDevices() {
 	}
 }
 
-func fitRange(misses []miss) *model.Range {
-	r := &model.Range{Weights: map[string]float64{}}
+func fitRange(misses []miss, widen float64) *model.Range {
+	r := &model.Range{}
 	if len(misses) >= leastForSignals {
-		fitSpread(r, misses)
+		signals, errors := make([][]float32, len(misses)), make([]float64, len(misses))
+		for i := range misses {
+			signals[i], errors[i] = misses[i].signals[:], math.Abs(misses[i].residual)
+		}
+		r.Scale = fitScale(model.SignalNames[:], model.Doubts, signals, errors)
 	}
 	scaled := make([]float64, len(misses))
-	groups := map[int][]miss{}
 	for i, m := range misses {
-		if scaled[i] = m.residual / r.Spread(m.signals); m.group != 0 {
-			groups[m.group] = append(groups[m.group], m)
-		}
+		scaled[i] = m.residual / r.Spread(m.signals)
 	}
 	r.Low, r.High = min(quantile(scaled, tail), -0.01), max(quantile(scaled, 1-tail), 0.01)
 	widenForEverySitting(r, misses)
-	// Two variants of one kernel err alike, so a speed-up is surer than either time.
-	var same, other []float64
-	for _, group := range groups {
+	r.Pair = fitPairs(misses)
+	r.Low, r.High, r.Pair.Base = r.Low*widen, r.High*widen, r.Pair.Base+math.Log(widen)
+	return r
+}
+
+// fitPairs finds how far speed-ups fall short, from the pairs of variants within each group.
+func fitPairs(misses []miss) model.Scale {
+	var signals [][]float32
+	var shortfalls []float64
+	grouped := slices.DeleteFunc(slices.Clone(misses), func(m miss) bool { return m.group == 0 })
+	for _, group := range partition(grouped, func(m miss) int { return m.group }) {
+		// Advice is about changes to the plain code, so a group that has it is compared with that alone.
+		plain := slices.ContainsFunc(group, func(m miss) bool { return m.serial })
 		for _, slow := range group {
-			for _, fast := range group {
-				z := (slow.residual - fast.residual) / math.Hypot(r.Spread(slow.signals), r.Spread(fast.signals))
-				if slow.predicted > fast.predicted && slow.machine.Name == fast.machine.Name {
-					same = append(same, z)
-				} else if slow.predicted > fast.predicted {
-					other = append(other, z)
+			for _, fast := range group[:min(len(group), smallestBatch)] {
+				if slow.predicted > fast.predicted && (!plain || slow.serial || fast.serial) {
+					signals = append(signals, model.PairSignals(fast.signals, slow.signals, slow.predicted/fast.predicted, fast.machine.Name != slow.machine.Name))
+					shortfalls = append(shortfalls, fast.residual-slow.residual)
 				}
 			}
 		}
 	}
-	// Without pairs, the errors are taken to be independent and normal.
-	independent := (r.Low - r.High) / 2 * 1.28 / 1.64
-	r.SameDevice, r.OtherDevice = independent, independent
-	if len(same) >= leastForRange {
-		r.SameDevice = min(quantile(same, 0.1), 0)
+	if len(shortfalls) >= leastForSignals {
+		return fitScale(model.PairNames, nil, signals, shortfalls)
+	} else if len(shortfalls) < leastForRange {
+		// Without pairs, the errors are taken to be independent.
+		for i, m := range misses {
+			shortfalls = append(shortfalls, m.residual-misses[(i+len(misses)/2)%len(misses)].residual)
+		}
 	}
-	if len(other) >= leastForRange {
-		r.OtherDevice = min(quantile(other, 0.1), 0)
-	}
-	return r
+	return model.Scale{Base: math.Log(max(quantile(shortfalls, 0.9), 0.01))}
 }
 
-// fitSpread regresses the 90th percentile of the error's logarithm on the signals, by subgradient descent.
-func fitSpread(r *model.Range, misses []miss) {
+// fitScale regresses the 90th percentile of some errors on signals, by subgradient descent. The doubts can only raise it.
+func fitScale(names, doubts []string, signals [][]float32, errors []float64) model.Scale {
 	const steps, ridge = 400, 0.003
-	var weights [len(model.SignalNames)]float64
+	scale, weights, rows := model.Scale{Weights: map[string]float64{}}, make([]float64, len(names)), float64(len(errors))
 	for step := range steps {
-		var slopes [len(weights)]float64
-		base := 0.0
-		for _, m := range misses {
-			level := r.Base
-			for i, x := range m.signals {
+		slopes, base := make([]float64, len(names)), 0.0
+		for row, size := range errors {
+			level := scale.Base
+			for i, x := range signals[row] {
 				level += weights[i] * float64(x)
 			}
 			pull := -0.1
-			if math.Abs(m.residual) > math.Exp(level) {
+			if size > math.Exp(level) {
 				pull = 0.9
 			}
 			base += pull
-			for i, x := range m.signals {
+			for i, x := range signals[row] {
 				slopes[i] += pull * float64(x)
 			}
 		}
 		rate := 4 * (1 - float64(step)/steps)
-		r.Base += rate / 2 * base / float64(len(misses))
-		for i, name := range model.SignalNames {
-			if weights[i] += rate * (slopes[i]/float64(len(misses)) - ridge*weights[i]); slices.Contains(model.Doubts, name) {
+		scale.Base += rate / 2 * base / rows
+		for i, name := range names {
+			if weights[i] += rate * (slopes[i]/rows - ridge*weights[i]); slices.Contains(doubts, name) {
 				weights[i] = max(weights[i], 0.05)
 			}
-			r.Weights[name] = math.Round(weights[i]*1e4) / 1e4
+			scale.Weights[name] = math.Round(weights[i]*1e4) / 1e4
 		}
 	}
+	return scale
 }
 
 // heldOutFigures grades the predictions for the rows that were left out.

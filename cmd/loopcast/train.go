@@ -50,6 +50,7 @@ The same data, seed and number of workers give the same model.`,
 	countFlag(cmd, &f.Members, "members", 1, "the size of the hybrid ensemble (default 4)")
 	choiceFlag(cmd, &f.Detail, "graph", "how much of the graph to use", "tree", "edges", "weights", "full")
 	countFlag(cmd, &f.Folds, "folds", 2, "calibrate the ranges by cross-validation, then train on every file")
+	cmd.Flags().Float64Var(&f.Widen, "widen", 1, "widen the calibrated ranges by this power, to allow for rows that flatter them")
 	countFlag(cmd, &f.Workers, "workers", 1, "cores to train on (default: all)")
 	flags.Uint64Var(&f.Seed, "seed", 0, "seeds the weights and the order of the rows")
 	partFlag(cmd, &f.holdOut, "hold-out", "leave out the Ith of N shares of the files, for eval")
@@ -87,8 +88,8 @@ func (f *trainFlags) readBase() (err error) {
 func (f *trainFlags) run(ctx context.Context, args []string) error {
 	if f.from != "" && (f.Width+f.Members > 0 || f.Layers >= 0 || f.Detail != "") {
 		return usagef("--from keeps that model's shape, so --width, --layers, --members and --graph do not apply")
-	} else if f.Width%16 != 0 || f.Folds > 10 {
-		return usagef("--width must be a multiple of 16, and --folds at most 10")
+	} else if f.Width%16 != 0 || f.Folds > 10 || !(f.Widen >= 1 && f.Widen <= 10) {
+		return usagef("--width must be a multiple of 16, --folds at most 10, and --widen from 1 to 10")
 	} else if isDir(f.path) || !isDir(filepath.Dir(f.path)) {
 		return fmt.Errorf("%s: is a folder, or is in one that does not exist", f.path)
 	}

@@ -52,41 +52,70 @@ func (s *Signals) Observe(answer gnn.Prediction, analytic float64) {
 	s[2] = float32(min(2*math.Abs(math.Log(answer.Total/answer.Direct)), 2))
 }
 
-// Range turns signals into the spread of a prediction's logarithm, and that into intervals.
-type Range struct {
-	// The spread is exp(Base + the weighted signals).
+// Scale is the size of an error in the logarithm: exp(Base + the weighted signals).
+type Scale struct {
 	Base    float64            `json:"base"`
 	Weights map[string]float64 `json:"weights"`
-	// Low and High are the ends of the 90% range, in spreads.
-	Low  float64 `json:"low"`
-	High float64 `json:"high"`
-	// SameDevice and OtherDevice are the 10th percentile of a speed-up's error, in the pair's joint spread.
-	SameDevice  float64 `json:"same_device"`
-	OtherDevice float64 `json:"other_device"`
 }
 
-// fixedRange is a factor of three either way, for a model that has no timings to calibrate on.
-var fixedRange = &Range{Low: -math.Log(3), High: math.Log(3), SameDevice: -0.3, OtherDevice: -0.6}
-
-// widening is assumed, not measured: there are no timings to check it against.
-var widening = map[string]float64{Measured: 1, Transferred: 1.5, Analytic: 2.5}
-
-// Spread is the typical error in the logarithm, for some signals.
-func (r *Range) Spread(s Signals) float64 {
-	sum := r.Base
-	for i, name := range SignalNames {
-		sum += r.Weights[name] * float64(s[i])
+func (s Scale) of(names []string, signals []float32) float64 {
+	sum := s.Base
+	for i, name := range names {
+		sum += s.Weights[name] * float64(signals[i])
 	}
 	return math.Exp(sum)
 }
 
-// RangeFor is a predictor's calibration, and the spread of one of its estimates.
-func (m *Model) RangeFor(predictor string, e Estimate) (*Range, float64) {
+// Range turns signals into the spread of a prediction's logarithm, and that into intervals.
+type Range struct {
+	Scale
+	// Low and High are the ends of the 90% range, in spreads.
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+	// Pair is how far a speed-up's 10th percentile lies below it. What two variants share, such as a guessed count, cancels.
+	Pair Scale `json:"pair"`
+}
+
+// fixedRange is a factor of three either way, for a model that has no timings to calibrate on.
+var fixedRange = &Range{Low: -math.Log(3), High: math.Log(3), Pair: Scale{-0.85, map[string]float64{"other_device": 0.7}}}
+
+// widening is assumed, not fitted: the timings have too few devices for that.
+var widening = map[string]float64{Measured: 1, Transferred: 1.5, Analytic: 2.5}
+
+// Spread is the typical error in the logarithm, for some signals.
+func (r *Range) Spread(s Signals) float64 { return r.of(SignalNames[:], s[:]) }
+
+// PairNames names what PairSignals gives.
+var PairNames = func() []string {
+	names := []string{"other_device", "gain"}
+	for _, name := range SignalNames {
+		names = append(names, name, name+"_change")
+	}
+	return names
+}()
+
+// PairSignals describes a predicted speed-up of one variant over another.
+func PairSignals(fast, slow Signals, speedup float64, otherDevice bool) []float32 {
+	signals := append(make([]float32, 0, len(PairNames)), 0, float32(min(max(math.Log(speedup), 0), 3)/2))
+	if otherDevice {
+		signals[0] = 1
+	}
+	for i := range fast {
+		signals = append(signals, fast[i], max(fast[i]-slow[i], slow[i]-fast[i]))
+	}
+	return signals
+}
+
+// Shortfall is the logarithm of a speed-up over its 10th percentile.
+func (r *Range) Shortfall(pairSignals []float32) float64 { return r.Pair.of(PairNames, pairSignals) }
+
+// RangeFor is a predictor's calibration, and how much less sure an estimate is than its rows were.
+func (m *Model) RangeFor(predictor string, e Estimate) (r *Range, widening float64) {
 	if predictor == Hybrid && e.Basis == Analytic {
 		predictor = Analytic
 	}
 	if r := m.Ranges[predictor]; r != nil {
-		return r, r.Spread(e.Signals) * e.widening
+		return r, e.widening
 	}
 	return fixedRange, 1
 }
