@@ -7,9 +7,7 @@ import (
 const (
 	// scoreWidth holds a destination's and a source's score for each relation.
 	scoreWidth = 32
-	// tileRows keeps a tile of messages in the first-level cache.
-	tileRows  = 48
-	leakSlope = 0.2
+	leakSlope  = 0.2
 )
 
 // refresh recomputes what depends only on the weights.
@@ -47,12 +45,12 @@ type layer struct {
 
 	scores, totals, mixed, tile, tileGradient   []float32
 	inputGradient, edgeGradient, scoresGradient []float32
-	scoreWeights                                []float32
+	scoreWeights, kept                          []float32
 }
 
 func (l *layer) forward(input []float32) []float32 {
 	width := l.config.Width
-	l.input, l.firstEdge = input, append(l.firstEdge[:0], 0)
+	l.input, l.firstEdge, l.kept = input, append(l.firstEdge[:0], 0), l.kept[:0]
 	for i, e := range l.examples {
 		l.firstEdge = append(l.firstEdge, l.firstEdge[i]+len(e.Graph.edges))
 	}
@@ -66,13 +64,13 @@ func (l *layer) forward(input []float32) []float32 {
 		for j := range e.Graph.nodes {
 			simd.Axpy(row(out, j, width), bias, 1)
 		}
-		l.eachTile(e.Graph, h, attention, func(relation int, groups []int32, mixed []float32) {
-			tile := zeroed(&l.tile, len(mixed))
-			simd.MulAdd(tile, simd.Rows(mixed, width), row(messages, relation, width*width), len(groups)-1, width, width)
-			for g, first := range groups[:len(groups)-1] {
-				simd.Axpy(row(out, int(e.Graph.edges[first].To), width), row(tile, g, width), 1)
-			}
-		})
+		for j := range e.Graph.tiles {
+			t := &e.Graph.tiles[j]
+			in, away := t.sides(attention)
+			product := l.newProduct(t)
+			simd.MulAdd(product, simd.Rows(in.toRows(&l.mixed, len(t.pivots), h, width), width), row(messages, int(t.relation), width*width), len(t.pivots), width, width)
+			away.toNodes(out, product, width)
+		}
 		simd.ReLU(out)
 	}
 	return output
@@ -107,22 +105,14 @@ func (l *layer) attend(example int, h []float32) []float32 {
 	return attention
 }
 
-// eachTile sums the sources of a few groups of one relation at a time. groups ends with the edge after the last.
-func (l *layer) eachTile(g *Graph, h, attention []float32, visit func(relation int, groups []int32, mixed []float32)) {
-	width := l.config.Width
-	for relation := range len(g.relations) - 1 {
-		for start, end := int(g.relations[relation]), int(g.relations[relation+1]); start < end; start += tileRows {
-			groups := g.groups[start : min(start+tileRows, end)+1]
-			mixed := zeroed(&l.mixed, (len(groups)-1)*width)
-			for i := range len(groups) - 1 {
-				sum := row(mixed, i, width)
-				for j := groups[i]; j < groups[i+1]; j++ {
-					simd.Axpy(sum, row(h, int(g.edges[j].From), width), attention[j])
-				}
-			}
-			visit(relation, groups, mixed)
-		}
+// newProduct makes room for a tile's messages, and keeps those that the backward step will need.
+func (l *layer) newProduct(t *tile) []float32 {
+	size := len(t.pivots) * l.config.Width
+	if !t.fansOut || l.gradient == nil {
+		return zeroed(&l.tile, size)
 	}
+	l.kept = append(l.kept, make([]float32, size)...)
+	return l.kept[len(l.kept)-size:]
 }
 
 func (l *layer) backward(gradient []float32) []float32 {
@@ -131,6 +121,7 @@ func (l *layer) backward(gradient []float32) []float32 {
 	messages, transposed := l.messages.of(l.gradient), l.messages.of(l.transposed)
 	simd.Transpose(resize(&l.scoreWeights, width*scoreWidth), l.Network.scores[l.index], scoreWidth)
 	zeroed(&l.scoresGradient, width*scoreWidth)
+	kept := l.kept
 	for i, e := range l.examples {
 		h, from, to := l.rowsOf(l.input, i, width), l.rowsOf(gradient, i, width), l.rowsOf(result, i, width)
 		simd.Mask(from, l.rowsOf(l.output, i, width))
@@ -140,23 +131,20 @@ func (l *layer) backward(gradient []float32) []float32 {
 		}
 		edges, attention := e.Graph.edges, l.attention[l.firstEdge[i]:l.firstEdge[i+1]]
 		edgeGradient := resize(&l.edgeGradient, len(edges))
-		l.eachTile(e.Graph, h, attention, func(relation int, groups []int32, mixed []float32) {
-			rows := len(groups) - 1
-			tile, back := resize(&l.tile, len(mixed)), zeroed(&l.tileGradient, len(mixed))
-			for g, first := range groups[:rows] {
-				copy(row(tile, g, width), row(from, int(edges[first].To), width))
+		for j := range e.Graph.tiles {
+			t := &e.Graph.tiles[j]
+			in, away := t.sides(attention)
+			rows, relation := len(t.pivots), int(t.relation)
+			mixed, product, back := in.toRows(&l.mixed, rows, h, width), away.toRows(&l.tile, rows, from, width), zeroed(&l.tileGradient, rows*width)
+			simd.MulAdd(row(messages, relation, width*width), simd.Rows(mixed, width).T(), product, width, rows, width)
+			simd.MulAdd(back, simd.Rows(product, width), row(transposed, relation, width*width), rows, width, width)
+			if in.toNodes(to, back, width); t.fansOut {
+				simd.Dots(edgeGradient[t.firstEdge:], kept, from, width, t.spokes)
+				kept = kept[len(back):]
+			} else {
+				simd.Dots(edgeGradient[t.firstEdge:], back, h, width, t.spokes)
 			}
-			simd.MulAdd(row(messages, relation, width*width), simd.Rows(mixed, width).T(), tile, width, rows, width)
-			simd.MulAdd(back, simd.Rows(tile, width), row(transposed, relation, width*width), rows, width, width)
-			for g := range rows {
-				sum := row(back, g, width)
-				for j := groups[g]; j < groups[g+1]; j++ {
-					source := int(edges[j].From)
-					edgeGradient[j] = simd.Dot(sum, row(h, source, width))
-					simd.Axpy(row(to, source, width), sum, attention[j])
-				}
-			}
-		})
+		}
 		l.attendBackward(i, h, to)
 	}
 	l.scoresBackward()

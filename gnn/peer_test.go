@@ -26,6 +26,9 @@ import (
 // These are the peer's defaults.
 const peerGraphs, peerBatch, peerWidth, peerLayers = 128, 32, 64, 3
 
+// trainBatch is the size that train uses on a large dataset.
+const trainBatch = 256
+
 // realExamples encodes one row from each of many measured files.
 func realExamples(b *testing.B, schema kernel.Schema) (examples []gnn.Example) {
 	d, err := dataset.Read(testkit.Path("measured", "train"))
@@ -77,24 +80,34 @@ type peerFigures struct {
 }
 
 func runPeer(b *testing.B, python, impl, data string) (figures peerFigures) {
-	out, err := exec.Command(python, filepath.Join("..", "scripts", "peer_rgat.py"), "--impl", impl, "--data", data).Output()
+	out, err := exec.Command(python, filepath.Join("..", "scripts", "peer_rgat.py"), "--impl", impl, "--data", data, "--seconds", "2").Output()
 	require.NoError(b, err)
 	require.NoError(b, json.Unmarshal(out, &figures))
 	return figures
 }
 
-func graphsPerSecond(b *testing.B, network *gnn.Network, examples []gnn.Example, workers, batch int) float64 {
-	trainer, err := gnn.NewTrainer(network, gnn.Settings{Workers: workers})
-	require.NoError(b, err)
-	defer trainer.Close()
-	start, seen := time.Now(), 0
-	for ; time.Since(start) < 5*time.Second; seen += len(examples) {
-		for part := range slices.Chunk(examples, batch) {
-			_, _, err := trainer.Step(part, 1e-3)
-			require.NoError(b, err)
+// graphsPerSecond gives the median rates of one worker and of two. They take turns, so that the machine's drift affects both.
+func graphsPerSecond(b *testing.B, network *gnn.Network, examples []gnn.Example, batch int) (one, two float64) {
+	var trainers [2]*gnn.Trainer
+	var rates [2][]float64
+	for i := range trainers {
+		var err error
+		trainers[i], err = gnn.NewTrainer(network, gnn.Settings{Workers: i + 1})
+		require.NoError(b, err)
+		defer trainers[i].Close()
+	}
+	const turns, passes = 7, 2
+	for range turns {
+		for i, trainer := range trainers {
+			start := time.Now()
+			for part := range slices.Chunk(slices.Repeat(examples, passes), batch) {
+				_, _, err := trainer.Step(part, 1e-4)
+				require.NoError(b, err)
+			}
+			rates[i] = append(rates[i], float64(passes*len(examples))/time.Since(start).Seconds())
 		}
 	}
-	return float64(seen) / time.Since(start).Seconds()
+	return median(rates[0]), median(rates[1])
 }
 
 // BenchmarkAgainstPyTorch needs LOOPCAST_PYTHON to name a Python that has torch and torch_geometric.
@@ -109,25 +122,38 @@ func BenchmarkAgainstPyTorch(b *testing.B) {
 	network, err := gnn.New(gnn.Config{Tokens: len(schema.Tokens) + 1, Relations: kernel.Relations, Width: peerWidth, Layers: peerLayers,
 		Features: len(schema.Features), Hints: kernel.Features().Hints, Context: len(schema.Context), Tags: 1, DirectWidth: peerWidth, MemberWidth: peerWidth}, 1)
 	require.NoError(b, err)
+	// Each round is one sample of every ratio, since a shared machine's speed drifts.
+	samples := map[string][]float64{}
 	for b.Loop() {
-		fast, pyg := runPeer(b, python, "fast", data), runPeer(b, python, "pyg", data)
-		one := graphsPerSecond(b, network, examples, 1, peerBatch)
-		b.ReportMetric(one, "graphs/s")
-		b.ReportMetric(one/fast.GraphsPerSecond, "x-fast")
-		b.ReportMetric(one/pyg.GraphsPerSecond, "x-pyg")
-		b.ReportMetric(graphsPerSecond(b, network, examples, 2, peerBatch)/one, "x-two-workers")
-		b.ReportMetric(graphsPerSecond(b, network, examples, 2, peerGraphs)/graphsPerSecond(b, network, examples, 1, peerGraphs), "x-two-workers-batch-128")
-
+		pyg, fast := runPeer(b, python, "pyg", data), runPeer(b, python, "fast", data)
+		one, two := graphsPerSecond(b, network, examples, peerBatch)
+		oneLarge, twoLarge := graphsPerSecond(b, network, examples, trainBatch)
 		same := examples[slices.IndexFunc(examples, func(e gnn.Example) bool { nodes, _ := e.Graph.Parts(); return len(nodes) == fast.Nodes })]
-		times := make([]time.Duration, 99)
-		for i := range times {
-			start := time.Now()
-			_, err := network.Predict(same.Sample, gnn.Direct)
-			times[i] = time.Since(start)
-			require.NoError(b, err)
+		for unit, x := range map[string]float64{
+			"graphs/s": one, "x-fast": one / fast.GraphsPerSecond, "x-pyg": one / pyg.GraphsPerSecond, "nodes": float64(fast.Nodes),
+			"x-two-workers": two / one, "x-two-workers-batch-256": twoLarge / oneLarge, "x-one-graph": fast.Milliseconds / 1e3 / secondsForOne(b, network, same),
+		} {
+			samples[unit] = append(samples[unit], x)
 		}
-		slices.Sort(times)
-		b.ReportMetric(float64(fast.Nodes), "nodes")
-		b.ReportMetric(fast.Milliseconds/1e3/times[len(times)/2].Seconds(), "x-one-graph")
 	}
+	for unit, values := range samples {
+		b.ReportMetric(median(values), unit)
+	}
+	b.Logf("x-fast %.2f, x-two-workers %.2f, at 256 %.2f", samples["x-fast"], samples["x-two-workers"], samples["x-two-workers-batch-256"])
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+func secondsForOne(b *testing.B, network *gnn.Network, e gnn.Example) float64 {
+	times := make([]float64, 99)
+	for i := range times {
+		start := time.Now()
+		_, err := network.Predict(e.Sample, gnn.Direct)
+		times[i] = time.Since(start).Seconds()
+		require.NoError(b, err)
+	}
+	return median(times)
 }

@@ -111,3 +111,32 @@ func Adam(weights, gradient, first, second []float32, s *AdamStep) {
 	}
 	adamGo(weights[whole:], gradient[whole:], first[whole:], second[whole:], s)
 }
+
+//go:noescape
+func spreadAVX2(y, x *float32, width int, to, from *uint16, count int, weights *float32, weightStep int)
+
+//go:noescape
+func dotsAVX2(out, first, second *float32, width int, links *Link, count int)
+
+// Spread adds a row of x to a row of y for each link, times its weight unless weights is nil.
+func Spread(y, x []float32, width int, links []Link, weights []float32, direction Direction) {
+	if !fast(width) || len(links) == 0 {
+		spreadGo(y, x, width, links, weights, direction)
+		return
+	}
+	one := float32(1)
+	weight, step := &one, 0
+	if weights != nil {
+		weight, step = &weights[:len(links)][0], 4
+	}
+	spreadAVX2(&y[0], &x[0], width, &links[0][direction], &links[0][1-direction], len(links), weight, step)
+}
+
+// Dots gives the inner product of the two rows of each link.
+func Dots(out, first, second []float32, width int, links []Link) {
+	if !fast(width) || len(links) == 0 {
+		dotsGo(out, first, second, width, links)
+		return
+	}
+	dotsAVX2(&out[:len(links)][0], &first[0], &second[0], width, &links[0], len(links))
+}

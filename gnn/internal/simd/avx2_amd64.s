@@ -235,3 +235,87 @@ loop:
 	JLT          loop
 	VZEROUPPER
 	RET
+
+TEXT ·spreadAVX2(SB), NOSPLIT, $0-64
+	MOVQ y+0(FP), R8
+	MOVQ x+8(FP), R9
+	MOVQ width+16(FP), DX
+	SHLQ $2, DX
+	MOVQ to+24(FP), R10
+	MOVQ from+32(FP), R11
+	MOVQ count+40(FP), CX
+	MOVQ weights+48(FP), R12
+	MOVQ weightStep+56(FP), R13
+
+link:
+	MOVWQZX      (R10), DI
+	MOVWQZX      (R11), SI
+	IMULQ        DX, DI
+	IMULQ        DX, SI
+	ADDQ         R8, DI
+	ADDQ         R9, SI
+	VBROADCASTSS (R12), Y0
+	XORQ         AX, AX
+
+block:
+	VMOVUPS     (DI)(AX*1), Y1
+	VMOVUPS     32(DI)(AX*1), Y2
+	VFMADD231PS (SI)(AX*1), Y0, Y1
+	VFMADD231PS 32(SI)(AX*1), Y0, Y2
+	VMOVUPS     Y1, (DI)(AX*1)
+	VMOVUPS     Y2, 32(DI)(AX*1)
+	ADDQ        $64, AX
+	CMPQ        AX, DX
+	JLT         block
+
+	ADDQ $4, R10
+	ADDQ $4, R11
+	ADDQ R13, R12
+	DECQ CX
+	JNZ  link
+	VZEROUPPER
+	RET
+
+TEXT ·dotsAVX2(SB), NOSPLIT, $0-48
+	MOVQ out+0(FP), R10
+	MOVQ first+8(FP), R8
+	MOVQ second+16(FP), R9
+	MOVQ width+24(FP), DX
+	SHLQ $2, DX
+	MOVQ links+32(FP), R11
+	MOVQ count+40(FP), CX
+
+link:
+	MOVWQZX (R11), DI
+	MOVWQZX 2(R11), SI
+	IMULQ   DX, DI
+	IMULQ   DX, SI
+	ADDQ    R8, DI
+	ADDQ    R9, SI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	XORQ    AX, AX
+
+block:
+	VMOVUPS     (DI)(AX*1), Y2
+	VMOVUPS     32(DI)(AX*1), Y3
+	VFMADD231PS (SI)(AX*1), Y2, Y0
+	VFMADD231PS 32(SI)(AX*1), Y3, Y1
+	ADDQ        $64, AX
+	CMPQ        AX, DX
+	JLT         block
+
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $1, Y0, X1
+	VADDPS       X1, X0, X0
+	VMOVHLPS     X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDSS       X1, X0, X0
+	VMOVSS       X0, (R10)
+	ADDQ         $4, R10
+	ADDQ         $4, R11
+	DECQ         CX
+	JNZ          link
+	VZEROUPPER
+	RET

@@ -24,3 +24,13 @@ func Exp(x []float32) { expGo(x) }
 func Adam(weights, gradient, first, second []float32, s *AdamStep) {
 	adamGo(weights, gradient, first, second, s)
 }
+
+// Spread adds a row of x to a row of y for each link, times its weight unless weights is nil.
+func Spread(y, x []float32, width int, links []Link, weights []float32, direction Direction) {
+	spreadGo(y, x, width, links, weights, direction)
+}
+
+// Dots gives the inner product of the two rows of each link.
+func Dots(out, first, second []float32, width int, links []Link) {
+	dotsGo(out, first, second, width, links)
+}

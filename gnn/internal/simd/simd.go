@@ -93,3 +93,31 @@ func adamGo(weights, gradient, first, second []float32, s *AdamStep) {
 		weights[i] = weights[i]*s.Keep - s.Rate*first[i]/(float32(math.Sqrt(float64(second[i])))+s.Epsilon)
 	}
 }
+
+// Link joins a row of one matrix to a row of another. Callers vouch that both exist.
+type Link [2]uint16
+
+// Direction says which end of each link is written.
+type Direction int
+
+// The directions.
+const (
+	ToFirst Direction = iota
+	ToSecond
+)
+
+func spreadGo(y, x []float32, width int, links []Link, weights []float32, direction Direction) {
+	for j, link := range links {
+		weight := float32(1)
+		if weights != nil {
+			weight = weights[j]
+		}
+		axpyGo(y[int(link[direction])*width:][:width], x[int(link[1-direction])*width:], weight)
+	}
+}
+
+func dotsGo(out, first, second []float32, width int, links []Link) {
+	for j, link := range links {
+		out[j] = dotGo(first[int(link[0])*width:][:width], second[int(link[1])*width:])
+	}
+}

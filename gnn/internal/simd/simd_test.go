@@ -87,3 +87,29 @@ func TestTranspose(t *testing.T) {
 	Transpose(got, []float32{1, 2, 3, 4, 5, 6}, 3)
 	assert.Equal(t, []float32{1, 4, 2, 5, 3, 6}, got)
 }
+
+func TestLinkedRowsMatchPlainGo(t *testing.T) {
+	const rows = 9
+	random := rand.New(rand.NewPCG(3, 3))
+	for round := range 100 {
+		width, links := Block*(1+random.IntN(4)), make([]Link, random.IntN(30))
+		for i := range links {
+			links[i] = Link{uint16(random.IntN(rows)), uint16(random.IntN(rows))}
+		}
+		x, _ := guarded(t, random, rows*width)
+		y, rowsUntouched := guarded(t, random, rows*width)
+		dots, dotsUntouched := guarded(t, random, len(links))
+		wantDots, wantY := slices.Clone(dots), slices.Clone(y)
+		Dots(dots, x, y, width, links)
+		dotsGo(wantDots, x, y, width, links)
+		require.InDeltaSlice(t, wantDots, dots, 1e-4)
+		if round%4 < 2 {
+			dots = nil
+		}
+		Spread(y, x, width, links, dots, Direction(round%2))
+		spreadGo(wantY, x, width, links, dots, Direction(round%2))
+		require.InDeltaSlice(t, wantY, y, 1e-3)
+		rowsUntouched()
+		dotsUntouched()
+	}
+}

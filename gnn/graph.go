@@ -1,0 +1,130 @@
+package gnn
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/loopcast/loopcast/gnn/internal/simd"
+)
+
+// Node is a node of a graph.
+type Node struct {
+	// Tokens index the network's embeddings, which are summed.
+	Tokens [3]int16
+	// Block says which of a sample's Weights the node has. Nodes of one block are pooled together.
+	Block int32
+}
+
+// Edge carries messages from one node to another.
+type Edge struct {
+	From, To, Relation int32
+	// Weighted edges have the weight of the node that they lead to, and others none.
+	Weighted bool
+}
+
+// Graph is a topology, prepared once for all the samples that share it.
+type Graph struct {
+	nodes []Node
+	// edges is in the order of the tiles.
+	edges             []Edge
+	tiles             []tile
+	blockSizes        []float32
+	tokens, relations int
+}
+
+// tile is some edges of one relation, whose messages take one matrix product. That has a row for each source if
+// the relation fans out, and otherwise for each destination, whose sources are summed first: whichever are fewer.
+type tile struct {
+	relation, firstEdge int32
+	fansOut             bool
+	// Each link joins a row to a node. pivots has one for each row, and spokes one for each edge, to its other end.
+	pivots, spokes []simd.Link
+}
+
+// tileRows keeps a tile in the first-level cache.
+const tileRows = 48
+
+// NewGraph prepares a graph of up to 65,535 nodes, which lie in some number of blocks.
+func NewGraph(nodes []Node, edges []Edge, blocks int) (*Graph, error) {
+	if len(nodes) > math.MaxUint16 {
+		return nil, fmt.Errorf("the graph has %d nodes, more than %d", len(nodes), math.MaxUint16)
+	}
+	g := &Graph{nodes: slices.Clone(nodes), edges: slices.Clone(edges), blockSizes: make([]float32, max(blocks, 0))}
+	for i, node := range nodes {
+		if node.Block < 0 || int(node.Block) >= blocks || slices.Min(node.Tokens[:]) < 0 {
+			return nil, fmt.Errorf("node %d has a block or token out of range", i)
+		}
+		g.blockSizes[node.Block]++
+		g.tokens = max(g.tokens, int(slices.Max(node.Tokens[:]))+1)
+	}
+	// sources and destinations have a bit for each relation. surplus counts how many more destinations each has.
+	sources, destinations := make([]uint32, len(nodes)), make([]uint32, len(nodes))
+	var surplus [maxRelations]int
+	for _, e := range edges {
+		if min(e.From, e.To, e.Relation) < 0 || int(max(e.From, e.To)) >= len(nodes) || e.Relation >= maxRelations {
+			return nil, fmt.Errorf("the edge from %d to %d, of relation %d, is out of range", e.From, e.To, e.Relation)
+		}
+		surplus[e.Relation] += int(sources[e.From]>>e.Relation&1) - int(destinations[e.To]>>e.Relation&1)
+		sources[e.From], destinations[e.To] = sources[e.From]|1<<e.Relation, destinations[e.To]|1<<e.Relation
+		g.relations = max(g.relations, int(e.Relation)+1)
+	}
+	g.cut(func(relation int32) bool { return surplus[relation] > 0 })
+	return g, nil
+}
+
+// cut sorts the edges, and divides them into tiles.
+func (g *Graph) cut(fansOut func(relation int32) bool) {
+	ends := func(e Edge) (pivot, spoke int32) {
+		if fansOut(e.Relation) {
+			return e.From, e.To
+		}
+		return e.To, e.From
+	}
+	key := func(e Edge) int64 {
+		pivot, spoke := ends(e)
+		return int64(e.Relation)<<32 | int64(pivot)<<16 | int64(spoke)
+	}
+	slices.SortFunc(g.edges, func(a, b Edge) int { return cmp.Compare(key(a), key(b)) })
+	pivots, spokes := make([]simd.Link, 0, len(g.edges)), make([]simd.Link, len(g.edges))
+	var t *tile
+	for i, e := range g.edges {
+		pivot, spoke := ends(e)
+		newRow := i == 0 || key(e)>>16 != key(g.edges[i-1])>>16
+		if i == 0 || e.Relation != t.relation || newRow && len(t.pivots) == tileRows {
+			g.tiles = append(g.tiles, tile{relation: e.Relation, firstEdge: int32(i), fansOut: fansOut(e.Relation)})
+			t = &g.tiles[len(g.tiles)-1]
+		}
+		if newRow {
+			pivots = append(pivots, simd.Link{uint16(len(t.pivots)), uint16(pivot)})
+			t.pivots = pivots[len(pivots)-len(t.pivots)-1:]
+		}
+		spokes[i] = simd.Link{uint16(len(t.pivots) - 1), uint16(spoke)}
+		t.spokes = spokes[t.firstEdge : i+1]
+	}
+}
+
+// side is the links by which a tile's rows meet the nodes, with their weights or nil.
+type side struct {
+	links   []simd.Link
+	weights []float32
+}
+
+// sides gives the way in to the rows and the way out, given the attention of each of the graph's edges.
+func (t *tile) sides(attention []float32) (in, out side) {
+	in, out = side{t.spokes, attention[t.firstEdge:]}, side{links: t.pivots}
+	if t.fansOut {
+		return out, in
+	}
+	return in, out
+}
+
+func (s side) toRows(buffer *[]float32, rows int, nodes []float32, width int) []float32 {
+	simd.Spread(zeroed(buffer, rows*width), nodes, width, s.links, s.weights, simd.ToFirst)
+	return *buffer
+}
+
+func (s side) toNodes(nodes, rows []float32, width int) {
+	simd.Spread(nodes, rows, width, s.links, s.weights, simd.ToSecond)
+}
