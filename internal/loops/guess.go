@@ -17,6 +17,13 @@ type guess struct {
 
 var uninformed = guess{trips: DefaultTrips, basis: "default"}
 
+const (
+	// maxRowLength is the largest spare size that may be the entries in each row.
+	maxRowLength = 4096
+	// mostGuessedTrips limits the harm of misreading one.
+	mostGuessedTrips = 1024
+)
+
 // spareSizes lists the given sizes that neither bounds nor subscripts use: they can only describe the data.
 func (a *Analysis) spareSizes(b *Binding) (names []string) {
 	for _, name := range b.Spare {
@@ -37,20 +44,23 @@ func (a *Analysis) guessTrips(l *flow.Loop, b *Binding, rows float64, size func(
 		}
 	}
 	// A spare size may be the number of entries in all, or in each row. The likelier reading wins.
-	best, least := uninformed, math.Log(64)
+	best, least := uninformed, math.Log(maxRowLength/DefaultTrips)
 	for _, name := range a.spareSizes(b) {
 		x := b.Given[name]
 		consider := func(trips, bonus float64) {
 			if doubt := math.Abs(math.Log(trips/DefaultTrips)) - bonus; doubt < least {
-				best, least = guess{trips, "from " + name, true}, doubt
+				best, least = guess{min(trips, mostGuessedTrips), "from " + name, true}, doubt
 			}
 		}
 		if x > rows && math.Mod(x, rows) == 0 {
 			consider(x/rows, 3)
-		} else if x > 1.5*rows {
+		} else if x > 1.5*rows && x > maxRowLength/2 {
 			consider(x/rows, 0)
 		}
-		consider(x, 0)
+		// As many entries as rows is one in each, or else the size is the number of columns.
+		if x != rows {
+			consider(x, 0)
+		}
 	}
 	if length, array := a.rowWalked(l, size); !best.informed && length >= 2 {
 		return guess{0.75 * length, "from the rows of " + array, true}
