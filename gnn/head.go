@@ -20,7 +20,7 @@ type head struct {
 	x, inputMask, mask, raw, sigmoids, factors []float32
 	z                                          [gatedLayers + 1][]float32
 	gate, gateSigmoid                          [gatedLayers][]float32
-	zGradient, gateGradient, xGradient, small  []float32
+	zGradient, gateGradient, xGradient         []float32
 }
 
 func (h *head) inputs() int { return h.config.pooledWidth() + h.features + h.context }
