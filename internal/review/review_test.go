@@ -142,7 +142,7 @@ func TestUnsizedRegionsAreListedOnce(t *testing.T) {
 func TestOnlyNamedDevicesAreAdvised(t *testing.T) {
 	const product = "// loopcast: set n=4096\nvoid product(int n, const float *a, const float *b, float *c) {\n  for (int i = 0; i < n; i++)\n" +
 		"    for (int j = 0; j < n; j++) {\n      float sum = 0;\n      for (int k = 0; k < n; k++)\n        sum += a[i * n + k] * b[k * n + j];\n      c[i * n + j] = sum;\n    }\n}\n"
-	for named, want := range map[string][]string{"": {"xeon-16"}, "all": {"xeon-16"}, "xeon-16 h100-sxm": {"h100-sxm"}, "xeon-16 tpu-v5p": {"xeon-16", "tpu-v5p"}, "sn40l all": {"xeon-16", "sn40l"}} {
+	for named, want := range map[string][]string{"": {"xeon-16"}, "all": {"xeon-16"}, "xeon-16 h100-sxm": {"h100-sxm"}, "xeon-16 tpu-v5p": {"xeon-16", "tpu-v5p"}, "cs-3 all": {"xeon-16", "cs-3"}} {
 		var devices []string
 		for _, f := range edit(t, "", product, strings.Fields(named)...).Findings {
 			devices = append(devices, f.Device)
