@@ -28,17 +28,30 @@ type Edge struct {
 type Graph struct {
 	nodes []Node
 	// edges is in the order of the tiles.
-	edges             []Edge
+	edges             []edge
 	tiles             []tile
 	blockSizes        []float32
 	tokens, relations int
 }
 
+// edge is an Edge in six bytes, since training holds tens of thousands of graphs.
+type edge struct {
+	From, To uint16
+	Relation uint8
+	Weighted bool
+}
+
+// scores gives the places of the edge's two attention scores.
+func (e edge) scores() (destination, source int) {
+	return int(e.To)*scoreWidth + 2*int(e.Relation), int(e.From)*scoreWidth + 2*int(e.Relation) + 1
+}
+
 // tile is some edges of one relation, whose messages take one matrix product. That has a row for each source if
 // the relation fans out, and otherwise for each destination, whose sources are summed first: whichever are fewer.
 type tile struct {
-	relation, firstEdge int32
-	fansOut             bool
+	firstEdge int32
+	relation  uint8
+	fansOut   bool
 	// Each link joins a row to a node. pivots has one for each row, and spokes one for each edge, to its other end.
 	pivots, spokes []simd.Link
 }
@@ -51,7 +64,7 @@ func NewGraph(nodes []Node, edges []Edge, blocks int) (*Graph, error) {
 	if len(nodes) > math.MaxUint16 {
 		return nil, fmt.Errorf("the graph has %d nodes, more than %d", len(nodes), math.MaxUint16)
 	}
-	g := &Graph{nodes: slices.Clone(nodes), edges: slices.Clone(edges), blockSizes: make([]float32, max(blocks, 0))}
+	g := &Graph{nodes: slices.Clone(nodes), edges: make([]edge, len(edges)), blockSizes: make([]float32, max(blocks, 0))}
 	for i, node := range nodes {
 		if node.Block < 0 || int(node.Block) >= blocks || slices.Min(node.Tokens[:]) < 0 {
 			return nil, fmt.Errorf("node %d has a block or token out of range", i)
@@ -62,31 +75,32 @@ func NewGraph(nodes []Node, edges []Edge, blocks int) (*Graph, error) {
 	// sources and destinations have a bit for each relation. surplus counts how many more destinations each has.
 	sources, destinations := make([]uint32, len(nodes)), make([]uint32, len(nodes))
 	var surplus [maxRelations]int
-	for _, e := range edges {
+	for i, e := range edges {
 		if min(e.From, e.To, e.Relation) < 0 || int(max(e.From, e.To)) >= len(nodes) || e.Relation >= maxRelations {
 			return nil, fmt.Errorf("the edge from %d to %d, of relation %d, is out of range", e.From, e.To, e.Relation)
 		}
+		g.edges[i] = edge{uint16(e.From), uint16(e.To), uint8(e.Relation), e.Weighted}
 		surplus[e.Relation] += int(sources[e.From]>>e.Relation&1) - int(destinations[e.To]>>e.Relation&1)
 		sources[e.From], destinations[e.To] = sources[e.From]|1<<e.Relation, destinations[e.To]|1<<e.Relation
 		g.relations = max(g.relations, int(e.Relation)+1)
 	}
-	g.cut(func(relation int32) bool { return surplus[relation] > 0 })
+	g.cut(func(relation uint8) bool { return surplus[relation] > 0 })
 	return g, nil
 }
 
 // cut sorts the edges, and divides them into tiles.
-func (g *Graph) cut(fansOut func(relation int32) bool) {
-	ends := func(e Edge) (pivot, spoke int32) {
+func (g *Graph) cut(fansOut func(relation uint8) bool) {
+	ends := func(e edge) (pivot, spoke uint16) {
 		if fansOut(e.Relation) {
 			return e.From, e.To
 		}
 		return e.To, e.From
 	}
-	key := func(e Edge) int64 {
+	key := func(e edge) int64 {
 		pivot, spoke := ends(e)
 		return int64(e.Relation)<<32 | int64(pivot)<<16 | int64(spoke)
 	}
-	slices.SortFunc(g.edges, func(a, b Edge) int { return cmp.Compare(key(a), key(b)) })
+	slices.SortFunc(g.edges, func(a, b edge) int { return cmp.Compare(key(a), key(b)) })
 	pivots, spokes := make([]simd.Link, 0, len(g.edges)), make([]simd.Link, len(g.edges))
 	var t *tile
 	for i, e := range g.edges {
@@ -97,10 +111,10 @@ func (g *Graph) cut(fansOut func(relation int32) bool) {
 			t = &g.tiles[len(g.tiles)-1]
 		}
 		if newRow {
-			pivots = append(pivots, simd.Link{uint16(len(t.pivots)), uint16(pivot)})
+			pivots = append(pivots, simd.Link{uint16(len(t.pivots)), pivot})
 			t.pivots = pivots[len(pivots)-len(t.pivots)-1:]
 		}
-		spokes[i] = simd.Link{uint16(len(t.pivots) - 1), uint16(spoke)}
+		spokes[i] = simd.Link{uint16(len(t.pivots) - 1), spoke}
 		t.spokes = spokes[t.firstEdge : i+1]
 	}
 }

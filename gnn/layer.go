@@ -84,7 +84,8 @@ func (l *layer) attend(example int, h []float32) []float32 {
 	simd.MulAdd(scores, simd.Rows(h, l.config.Width), l.Network.scores[l.index], len(nodes), l.config.Width, scoreWidth)
 	edgeWeight := l.edgeWeight.of(l.weights)[0]
 	for j, edge := range e.Graph.edges {
-		logit := scores[edge.To*scoreWidth+2*edge.Relation] + scores[edge.From*scoreWidth+2*edge.Relation+1]
+		destination, source := edge.scores()
+		logit := scores[destination] + scores[source]
 		if edge.Weighted {
 			logit += edgeWeight * e.Weights[nodes[edge.To].Block]
 		}
@@ -162,8 +163,9 @@ func (l *layer) attendBackward(example int, h, result []float32) {
 	var edgeWeight float32
 	for j, edge := range e.Graph.edges {
 		logit := attention[j] * (l.edgeGradient[j] - means[edge.To]) * slopes[j]
-		scores[edge.To*scoreWidth+2*edge.Relation] += logit
-		scores[edge.From*scoreWidth+2*edge.Relation+1] += logit
+		destination, source := edge.scores()
+		scores[destination] += logit
+		scores[source] += logit
 		if edge.Weighted {
 			edgeWeight += logit * e.Weights[nodes[edge.To].Block]
 		}

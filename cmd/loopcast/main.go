@@ -109,4 +109,11 @@ func collectLess() {
 	}
 }
 
+// collectMore trades time for memory, in a command whose heap is mostly rows that it must keep.
+func collectMore(rows int) {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" && rows > 200_000 {
+		debug.SetGCPercent(10)
+	}
+}
+
 func main() { os.Exit(run()) }

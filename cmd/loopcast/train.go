@@ -101,6 +101,11 @@ func (f *trainFlags) run(ctx context.Context, args []string) error {
 	if err = cmp.Or(err, f.readBase()); err != nil {
 		return err
 	}
+	rows := 0
+	for _, d := range datasets {
+		rows += len(d.Rows)
+	}
+	collectMore(rows)
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	bar := newProgress()
