@@ -168,7 +168,7 @@ func BenchmarkTenTimes(b *testing.B) {
 		// This comes last, since a child's peak memory starts from its parent's.
 		{"training_rows", func(b *testing.B, scale int) usage {
 			dir := filepath.Join(b.TempDir(), "rows")
-			timeRun(b, nil, nil, loopcast, "dataset", "generate", "-o", dir, "--kernels", strconv.Itoa(450*scale), "--sizes", "8", "--devices-per-variant", "1")
+			timeRun(b, nil, nil, loopcast, "dataset", "generate", "-o", dir, "--kernels", strconv.Itoa(432*scale), "--sizes", "8", "--devices-per-variant", "1")
 			used := timeRun(b, nil, nil, loopcast, "train", dir, "--epochs", "1", "-o", filepath.Join(b.TempDir(), "model"))
 			d, err := dataset.Read(dir)
 			require.NoError(b, err)
