@@ -45,6 +45,8 @@ const (
 	// leastForRange and leastForSignals are the rows needed to calibrate at all, and to weigh the signals.
 	leastForRange   = 40
 	leastForSignals = 2000
+	// mostPaired keeps a huge group from making the pairs quadratic.
+	mostPaired = 24
 )
 
 func (h held) blended(blend float64) float64 {
@@ -148,7 +150,7 @@ func fitPairs(misses []miss) model.Scale {
 		// Advice is about changes to the plain code, so a group that has it is compared with that alone.
 		plain := slices.ContainsFunc(group, func(m miss) bool { return m.serial })
 		for _, slow := range group {
-			for _, fast := range group[:min(len(group), smallestBatch)] {
+			for _, fast := range group[:min(len(group), mostPaired)] {
 				if slow.predicted > fast.predicted && (!plain || slow.serial || fast.serial) {
 					signals = append(signals, model.PairSignals(fast.signals, slow.signals, slow.predicted/fast.predicted, fast.machine.Name != slow.machine.Name))
 					shortfalls = append(shortfalls, fast.residual-slow.residual)

@@ -9,8 +9,11 @@ import (
 // Compounds reports whether a total that a verdict reorders feeds its own terms in a later
 // iteration of a loop around l. Such a recurrence can amplify the change in rounding without bound.
 func (a *Analysis) Compounds(l *flow.Loop, v *Verdict) bool {
+	if len(v.Reorders) == 0 {
+		return false
+	}
 	around := l.Path()[:l.Depth-1]
-	if len(v.Reorders) == 0 || !slices.ContainsFunc(around, func(outer *flow.Loop) bool { return !a.Verdict(outer).Independent }) {
+	if !slices.ContainsFunc(around, func(outer *flow.Loop) bool { return !a.Verdict(outer).Independent }) {
 		return false
 	}
 	for i, phi := range l.Phis {

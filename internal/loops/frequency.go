@@ -73,9 +73,8 @@ func (s *sampler) sampleTrips(l *flow.Loop, out *sampledLoop) {
 	for i := range width {
 		switch unbounded := math.IsInf(bound[i], 1); {
 		case unbounded && r.closing && origin&(fromDefault|fromState) == 0:
-		case unbounded && (r.silent || origin&fromDefault != 0):
-			out.trips[i], out.basis, out.guessed = DefaultTrips, uninformed.basis, true
-		case unbounded && origin&fromState != 0 && r.trips.mean() > DefaultTrips:
+		case unbounded && (r.silent || origin&fromDefault != 0),
+			unbounded && origin&fromState != 0 && r.trips.mean() > DefaultTrips:
 			out.trips[i], out.basis, out.guessed = DefaultTrips, uninformed.basis, true
 		case origin&(fromState|fromDefault) != 0:
 			out.trips[i] = math.Sqrt(max(r.trips.mean(), min(bound[i], 1)) * min(bound[i], max(DefaultTrips, r.trips.mean())*stateReach))

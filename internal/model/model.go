@@ -196,7 +196,6 @@ func (m *Model) Estimate(c *kernel.Case, predictor string) (Estimate, error) {
 		return e, err
 	}
 	e.Signals.Observe(answer, basic.Bill.Seconds())
-	shift := float32(m.Blend * math.Log(answer.Direct/answer.Total))
 	if predictor == Graph {
 		// The formulas say what more chips or a lower precision would change.
 		e.Seconds = max(answer.Total*c.Bill.Seconds()/basic.Bill.Seconds(), c.Bill.Floor)
@@ -206,6 +205,7 @@ func (m *Model) Estimate(c *kernel.Case, predictor string) (Estimate, error) {
 	if m.measured(c.Machine) < 0 {
 		trust = transferTrust
 	}
+	shift := float32(m.Blend * math.Log(answer.Direct/answer.Total))
 	for i, factor := range answer.LogFactors {
 		answer.LogFactors[i] = trust * (factor + shift)
 	}

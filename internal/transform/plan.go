@@ -84,9 +84,14 @@ func directiveTexts(statements []*ast.Node) (texts []string) {
 	return texts
 }
 
+// newlyCompounds is Compounds for a loop with no directive: one that is there already reorders the total anyway.
+func (p *plan) newlyCompounds(l *flow.Loop, v *deps.Verdict) bool {
+	return !p.bound(l) && p.Compounds(l, v)
+}
+
 // inexact says why an exact recipe leaves a loop alone, or returns "".
 func (p *plan) inexact(l *flow.Loop, v *deps.Verdict) string {
-	if p.recipe.Exact && !p.bound(l) && p.Compounds(l, v) {
+	if p.recipe.Exact && p.newlyCompounds(l, v) {
 		return fmt.Sprintf("the total %s of the loop on line %d feeds back into itself", v.Reorders[0], l.Line())
 	}
 	return ""
@@ -94,8 +99,7 @@ func (p *plan) inexact(l *flow.Loop, v *deps.Verdict) string {
 
 func (p *plan) assume(l *flow.Loop, v *deps.Verdict) {
 	notes := v.Caveats()
-	// A directive that is there already reorders the total anyway.
-	if !p.bound(l) && p.Compounds(l, v) {
+	if p.newlyCompounds(l, v) {
 		p.compounds = true
 		notes = append(notes, "that rounding feeds later iterations and may grow, so a patch makes this change only under --reorder-fp")
 	}
