@@ -16,9 +16,9 @@ import (
 	"github.com/loopcast/loopcast/accelerators/internal/gpu"
 	"github.com/loopcast/loopcast/accelerators/internal/links"
 	"github.com/loopcast/loopcast/accelerators/internal/tpu"
-	"github.com/loopcast/loopcast/internal/cost"
-	"github.com/loopcast/loopcast/internal/files"
-	"github.com/loopcast/loopcast/internal/opaque"
+	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/opaque"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 // formatVersion is the version of the device file that this release writes, and the newest that it reads.

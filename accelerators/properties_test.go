@@ -10,11 +10,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/loopcast/loopcast/accelerators"
-	"github.com/loopcast/loopcast/internal/cost"
-	"github.com/loopcast/loopcast/internal/kernel"
-	"github.com/loopcast/loopcast/internal/synth"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/estimate/kernel"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/lab/synth"
 	"github.com/loopcast/loopcast/internal/testkit"
-	"github.com/loopcast/loopcast/internal/unit"
 )
 
 // rates lists the figures of which more is only faster, and delays those of which less is.

@@ -8,14 +8,15 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/accelerators/internal/links"
-	"github.com/loopcast/loopcast/internal/cost"
-	"github.com/loopcast/loopcast/internal/kernel"
-	"github.com/loopcast/loopcast/internal/opaque"
+	"github.com/loopcast/loopcast/internal/base/opaque"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/estimate/kernel"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/testkit"
-	"github.com/loopcast/loopcast/internal/unit"
 )
 
 func machine(t testing.TB, spec string) *cost.Machine {
@@ -127,7 +128,7 @@ var published = []struct {
 
 // With -v, this prints the table of docs/devices.md.
 func TestModelsAgreeWithPublishedMeasurements(t *testing.T) {
-	misses := 0
+	var logErrors []float64
 	for _, p := range published {
 		predicted := p.model(t, machine(t, p.device))
 		off := math.Exp(math.Abs(math.Log(predicted / p.measured)))
@@ -135,9 +136,11 @@ func TestModelsAgreeWithPublishedMeasurements(t *testing.T) {
 		if p.role == ceiling {
 			assert.Greater(t, predicted, p.measured, "%s %s", p.device, p.what)
 		}
-		if assert.Equal(t, p.role == missed, off > 1.5, "%s %s: %.4g against %.4g", p.device, p.what, predicted, p.measured); p.role == missed {
-			misses++
+		assert.Equal(t, p.role == missed, off > 1.5, "%s %s: %.4g against %.4g", p.device, p.what, predicted, p.measured)
+		if p.role == held || p.role == missed {
+			logErrors = append(logErrors, math.Log(off))
 		}
 	}
-	assert.LessOrEqual(t, misses, 3)
+	// The misses count too, so one that grows fails the test.
+	assert.Less(t, math.Exp(stat.Mean(logErrors, nil)), 1.3)
 }

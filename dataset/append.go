@@ -15,8 +15,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/loopcast/loopcast/internal/files"
-	"github.com/loopcast/loopcast/internal/sizes"
+	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/sizes"
 )
 
 // Key is the same for two rows that time the same thing, in whichever runs.

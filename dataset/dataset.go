@@ -15,7 +15,7 @@ import (
 	"strconv"
 
 	"github.com/loopcast/loopcast/accelerators"
-	"github.com/loopcast/loopcast/internal/files"
+	"github.com/loopcast/loopcast/internal/base/files"
 )
 
 // Row is one timing, or one label from an analytic model.

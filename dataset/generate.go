@@ -17,13 +17,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/loopcast/loopcast/accelerators"
-	"github.com/loopcast/loopcast/internal/cost"
-	"github.com/loopcast/loopcast/internal/files"
-	"github.com/loopcast/loopcast/internal/kernel"
-	"github.com/loopcast/loopcast/internal/opaque"
-	"github.com/loopcast/loopcast/internal/synth"
-	"github.com/loopcast/loopcast/internal/transform"
-	"github.com/loopcast/loopcast/internal/unit"
+	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/opaque"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/estimate/kernel"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/lab/synth"
+	"github.com/loopcast/loopcast/internal/rewrite/transform"
 	"github.com/loopcast/loopcast/parser"
 )
 

@@ -16,8 +16,8 @@ import (
 
 	"github.com/google/shlex"
 
-	"github.com/loopcast/loopcast/internal/files"
-	"github.com/loopcast/loopcast/internal/sizes"
+	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/sizes"
 )
 
 // columns lists those that loopcast knows, in the order in which it writes them.

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/files"
-	"github.com/loopcast/loopcast/internal/sizes"
+	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/sizes"
 )
 
 // Write replaces a directory's table with rows, atomically. It makes the directory if need be.

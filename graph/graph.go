@@ -10,13 +10,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/ast"
-	"github.com/loopcast/loopcast/internal/flow"
-	"github.com/loopcast/loopcast/internal/loops"
-	"github.com/loopcast/loopcast/internal/opaque"
-	"github.com/loopcast/loopcast/internal/paragraph"
-	"github.com/loopcast/loopcast/internal/sizes"
-	"github.com/loopcast/loopcast/internal/unit"
+	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/base/opaque"
+	"github.com/loopcast/loopcast/internal/base/sizes"
+	"github.com/loopcast/loopcast/internal/estimate/loops"
+	"github.com/loopcast/loopcast/internal/estimate/paragraph"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser/internal/cpp"
 )
 
@@ -62,7 +62,8 @@ func convert(file *ast.File, source *cpp.Output) error {
 	}
 	defer c.grammar.close()
 	for it := range items(disguise(c.tokens, c.typeNames, file.CPlusPlus)) {
-		if c.item(it); c.fatal != nil {
+		c.item(it)
+		if c.fatal != nil {
 			return c.fatal
 		}
 	}
@@ -78,7 +79,8 @@ func convert(file *ast.File, source *cpp.Output) error {
 func checkNesting(tokens []cpp.Token) error {
 	depth := 0
 	for _, t := range tokens {
-		if depth = max(depth+cpp.Nesting(t), 0); depth > cpp.MaxNesting {
+		depth = max(depth+cpp.Nesting(t), 0)
+		if depth > cpp.MaxNesting {
 			return ast.Errorf(t.Span, "brackets nest more than %d deep", cpp.MaxNesting)
 		}
 	}
@@ -166,7 +168,8 @@ func (c *converter) oldParams(names []piece, declarations []*syntax) []*ast.Var 
 	}
 	params := make([]*ast.Var, len(names))
 	for i, name := range names {
-		if params[i] = c.scopes[len(c.scopes)-1][name.word].variable; params[i] == nil {
+		params[i] = c.scopes[len(c.scopes)-1][name.word].variable
+		if params[i] == nil {
 			params[i] = c.parameter(declared{name: name.word, typ: ast.IntType, span: c.tokens[name.token].Span})
 		}
 	}

@@ -3,7 +3,7 @@ package parser
 import (
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser/internal/cpp"
 )
 
@@ -227,11 +227,13 @@ func (c *converter) declaration(s *syntax) *ast.Node {
 
 func (c *converter) variable(s *syntax, d declared, spec specifiers) *ast.Node {
 	v := &ast.Var{Name: d.name, Type: d.typ, Span: d.span, Internal: spec.static, ThreadPrivate: spec.threadLocal}
-	if v.FileScope = len(c.scopes) == 1; v.FileScope || spec.static || spec.extern {
+	v.FileScope = len(c.scopes) == 1
+	if v.FileScope || spec.static || spec.extern {
 		v.Storage = ast.Global
 	}
 	if earlier := c.scopes[0][d.name].variable; earlier != nil && (v.FileScope || spec.extern) {
-		if v = earlier; v.Type.Kind == ast.Array && v.Type.Len == nil {
+		v = earlier
+		if v.Type.Kind == ast.Array && v.Type.Len == nil {
 			v.Type = d.typ
 		}
 	}
@@ -239,7 +241,8 @@ func (c *converter) variable(s *syntax, d declared, spec specifiers) *ast.Node {
 	init := ast.Nothing
 	if d.init != nil {
 		init = c.expression(d.init)
-		if v.Init = init; v.Type.Kind == ast.Array && v.Type.Len == nil && init.Kind == ast.InitList && init.Int > 0 {
+		v.Init = init
+		if v.Type.Kind == ast.Array && v.Type.Len == nil && init.Kind == ast.InitList && init.Int > 0 {
 			v.Type = &ast.Type{Kind: ast.Array, Elem: v.Type.Elem, Len: ast.NewInt(init.Int)}
 		}
 	}

@@ -216,7 +216,8 @@ func (d *disguiser) plainC(i int) (int, bool) {
 	case text == "using" && d.text(i+1) == "namespace" && d.text(i+3) == ";":
 		return i + 3, true
 	case text == "extern" && at(d.tokens, i+1).Kind == cpp.String:
-		if open = i + 2; d.text(open) != "{" {
+		open = i + 2
+		if d.text(open) != "{" {
 			return i + 1, true
 		}
 	case text == "namespace" && d.text(i+1) == "{":

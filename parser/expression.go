@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser/internal/cpp"
 )
 
@@ -55,7 +55,8 @@ func (c *converter) plainExpression(s *syntax) *ast.Node {
 	case "unary_expression":
 		operand := c.expression(s.kids[0])
 		n := c.node(ast.Unary, s, ast.Common(operand.Type, ast.IntType), operand)
-		if n.Op = s.pieces[0].shown; n.Op == "!" {
+		n.Op = s.pieces[0].shown
+		if n.Op == "!" {
 			n.Type = ast.IntType
 		}
 		return n
@@ -70,7 +71,8 @@ func (c *converter) plainExpression(s *syntax) *ast.Node {
 	case "field_expression":
 		record := c.expression(s.kids[0])
 		n, of := c.node(ast.Member, s, nil, record), record.Type
-		if n.Op = s.after(s.kids[0]).shown; n.Op == "->" {
+		n.Op = s.after(s.kids[0]).shown
+		if n.Op == "->" {
 			of = of.Target()
 		} else if record.Kind == ast.Name {
 			record.Var.AddressTaken = record.Var.AddressTaken || of.Kind == ast.Unknown
@@ -111,7 +113,8 @@ func (c *converter) leaf(s *syntax) *ast.Node {
 	case t.Kind == cpp.Char:
 		n.Int = cpp.CharValue(t.Text)
 	case t.Kind == cpp.Number:
-		if n = number(t.Text); n == nil {
+		n = number(t.Text)
+		if n == nil {
 			n = c.fail(s, "%.40q is not a number", t.Text)
 		}
 	case e.constant != nil:

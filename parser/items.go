@@ -19,7 +19,8 @@ func items(pieces []piece) iter.Seq[item] {
 	return func(yield func(item) bool) {
 		for len(pieces) > 0 {
 			next, length := nextItem(pieces)
-			if pieces = pieces[length:]; length > 1 || next.pieces[0].shown != ";" {
+			pieces = pieces[length:]
+			if length > 1 || next.pieces[0].shown != ";" {
 				if !yield(next) {
 					return
 				}
@@ -42,7 +43,8 @@ func nextItem(pieces []piece) (item, int) {
 			}
 		case "{":
 			isBody := !initialised && i > 0 && pieces[i-1].shown == ")"
-			if i = closingBrace(pieces, i); isBody {
+			i = closingBrace(pieces, i)
+			if isBody {
 				return item{pieces: pieces[:i+1]}, i + 1
 			}
 		}
@@ -57,7 +59,8 @@ func closingBrace(pieces []piece, open int) int {
 		case "{":
 			depth++
 		case "}":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser/internal/cpp"
 	"github.com/loopcast/loopcast/parser/internal/omp"
 )
@@ -98,7 +98,8 @@ func (c *converter) govern(m marks, statements []*ast.Node) []*ast.Node {
 			}
 			body := statements[0]
 			n.Kids[0], statements = body, statements[1:]
-			if n.Buried = n.Buried || body.Buried || body.Span.Source != d.Span.Source; body.Span.Source == d.Span.Source {
+			n.Buried = n.Buried || body.Buried || body.Span.Source != d.Span.Source
+			if body.Span.Source == d.Span.Source {
 				n.Span.End = max(n.Span.End, body.Span.End)
 			}
 			if d.BindsLoop() && !body.IsLoop() && body.Kind != ast.Omp && body.Kind != ast.Unread {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/ast"
-	"github.com/loopcast/loopcast/internal/sizes"
+	"github.com/loopcast/loopcast/internal/base/sizes"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser/internal/cpp"
 )
 
@@ -23,7 +23,8 @@ func (c *converter) loopInfo(m marks) *ast.LoopInfo {
 		case "ignore":
 			info.Ignore = true
 		case "trips":
-			if info.Trips = c.fragment(note.Tokens[min(1, len(note.Tokens)):]); info.Trips == nil {
+			info.Trips = c.fragment(note.Tokens[min(1, len(note.Tokens)):])
+			if info.Trips == nil {
 				c.warn(note.Span, "loopcast: trips needs a count, as in \"trips 30\"")
 			}
 		}

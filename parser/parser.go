@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/ast"
-	"github.com/loopcast/loopcast/internal/files"
-	"github.com/loopcast/loopcast/internal/opaque"
+	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/opaque"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser/internal/cpp"
 )
 

@@ -10,11 +10,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/loopcast/loopcast/internal/ast"
-	"github.com/loopcast/loopcast/internal/inspect"
-	"github.com/loopcast/loopcast/internal/opaque"
+	"github.com/loopcast/loopcast/internal/base/opaque"
+	"github.com/loopcast/loopcast/internal/estimate/inspect"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/internal/testkit"
-	"github.com/loopcast/loopcast/internal/unit"
 	"github.com/loopcast/loopcast/parser"
 )
 

@@ -1,7 +1,7 @@
 package parser
 
 import (
-	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 func (c *converter) record(s *syntax) *ast.Type {
@@ -39,7 +39,8 @@ func (c *converter) layout(body *syntax, union bool) ast.Layout {
 			// Neighbouring bit-fields are one memory location.
 			offset = bitsAt
 		}
-		if bitsAt = -1; bitField {
+		bitsAt = -1
+		if bitField {
 			bitsAt = offset
 		}
 		layout.Size, layout.Align = max(layout.Size, offset+size), max(layout.Align, t.Align())

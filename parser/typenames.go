@@ -3,7 +3,7 @@ package parser
 import (
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser/internal/cpp"
 )
 

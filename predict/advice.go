@@ -1,7 +1,7 @@
 package predict
 
 import (
-	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/parser"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/loopcast/loopcast/internal/cost"
-	"github.com/loopcast/loopcast/internal/sizes"
-	"github.com/loopcast/loopcast/internal/transform"
-	"github.com/loopcast/loopcast/internal/unit"
+	"github.com/loopcast/loopcast/internal/base/sizes"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/rewrite/transform"
 )
 
 // adviser is one call of Advise or Place.
@@ -33,7 +33,8 @@ func (p *Predictor) newAdviser(source Source, options AdviseOptions) (*adviser, 
 	var runErr, deviceErr, err error
 	a.run, runErr = newRun(options.Threads, options.Precision)
 	a.machines, a.baseline, deviceErr = p.lineup(options.Devices)
-	if err = cmp.Or(runErr, deviceErr, sizes.Check(options.Set)); err == nil {
+	err = cmp.Or(runErr, deviceErr, sizes.Check(options.Set))
+	if err == nil {
 		a.source, err = p.sources.get(source)
 	}
 	return a, err
@@ -118,13 +119,15 @@ func (a *adviser) merge(s *search, parts []Region) (*Region, error) {
 	// Parts whose sizes are defaults each have their own, so their times cannot be compared with the whole's.
 	apart := 0.0
 	for _, part := range parts {
-		if apart += part.score(part.Best().Prediction); part.Ignored {
+		apart += part.score(part.Best().Prediction)
+		if part.Ignored {
 			return nil, nil
 		}
 	}
 	if len(s.defaultSizes()) > 0 {
 		var err error
-		if apart, err = s.partsAtOwnSizes(parts); err != nil {
+		apart, err = s.partsAtOwnSizes(parts)
+		if err != nil {
 			return nil, err
 		}
 	}

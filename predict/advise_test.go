@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/loopcast/loopcast/internal/synth"
+	"github.com/loopcast/loopcast/internal/lab/synth"
 	"github.com/loopcast/loopcast/internal/testkit"
 	"github.com/loopcast/loopcast/predict"
 )

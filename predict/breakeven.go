@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/loopcast/loopcast/internal/kernel"
-	"github.com/loopcast/loopcast/internal/transform"
-	"github.com/loopcast/loopcast/internal/unit"
+	"github.com/loopcast/loopcast/internal/estimate/kernel"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/rewrite/transform"
 )
 
 // scaling varies a region's sizes together.
@@ -30,7 +30,8 @@ func (s *search) newScaling() *scaling {
 	free := slices.ContainsFunc(all, func(size unit.Size) bool { return size.Source != unit.FromCode })
 	for _, size := range all {
 		if size.Settable() && (size.Source != unit.FromCode || !free && size.Value >= leastScaled) {
-			if sc.sizes = append(sc.sizes, size); size.Value > sc.principal.Value {
+			sc.sizes = append(sc.sizes, size)
+			if size.Value > sc.principal.Value {
 				sc.principal = size
 			}
 		}
@@ -53,7 +54,8 @@ func (sc *scaling) given(factor float64) unit.Given {
 
 func (sc *scaling) at(p placed, factor float64) *kernel.Case {
 	if sc.subjects[p.candidate] == nil {
-		if sc.subjects[p.candidate] = p.sized.Subject; len(sc.overridden) != len(sc.search.overridden) {
+		sc.subjects[p.candidate] = p.sized.Subject
+		if len(sc.overridden) != len(sc.search.overridden) {
 			sc.subjects[p.candidate] = kernel.Region(sc.fn, sc.site, p.Statements, sc.overridden)
 		}
 	}
@@ -96,7 +98,8 @@ func (sc *scaling) crossing(challenger placed, holders ...placed) (float64, bool
 	far, farLead := near*step, lead(near*step)
 	for farLead > 0 == (nearLead > 0) {
 		hopeless := step > 1 && farLead < nearLead+0.2
-		if near, nearLead, far = far, farLead, far*step; hopeless || far > largestFactor || near*sc.principal.Value <= 2 {
+		near, nearLead, far = far, farLead, far*step
+		if hopeless || far > largestFactor || near*sc.principal.Value <= 2 {
 			return 0, false
 		}
 		farLead = lead(far)
@@ -145,7 +148,8 @@ func (s *search) findBreakEvens(baseline placed) {
 	if threaded != nil {
 		rivals = append(rivals, *threaded)
 	}
-	if note("offload", offloaded, rivals...); offloaded != nil {
+	note("offload", offloaded, rivals...)
+	if offloaded != nil {
 		rivals = append(rivals, *offloaded)
 	}
 	if s.Curves {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/loopcast/loopcast/internal/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/transform"
 )
 
 // Policy says which changes are worth making.

@@ -6,11 +6,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/loopcast/loopcast/internal/cost"
-	"github.com/loopcast/loopcast/internal/kernel"
-	"github.com/loopcast/loopcast/internal/placement"
-	"github.com/loopcast/loopcast/internal/transform"
-	"github.com/loopcast/loopcast/internal/unit"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/estimate/kernel"
+	"github.com/loopcast/loopcast/internal/estimate/placement"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/rewrite/transform"
 	"github.com/loopcast/loopcast/parser"
 )
 
@@ -116,7 +116,8 @@ func (pl *placer) addKernel(s *search, whole *kernel.Sized) error {
 	s.asWritten = s.asWritten.Like(whole)
 	best, k := make([]*placed, len(pl.machines)), placement.Kernel{}
 	for d, m := range pl.machines {
-		switch s.chosen = nil; {
+		s.chosen = nil
+		switch {
 		case m.Class == cost.CPU:
 			s.onCPU(m)
 		case m.Class == cost.GPU:
@@ -129,7 +130,8 @@ func (pl *placer) addKernel(s *search, whole *kernel.Sized) error {
 				best[d] = s.better(best[d], &s.chosen[i])
 			}
 		}
-		if k.Costs = append(k.Costs, math.Inf(1)); best[d] != nil {
+		k.Costs = append(k.Costs, math.Inf(1))
+		if best[d] != nil {
 			k.Costs[d] = s.out.score(best[d].Prediction)
 		}
 	}

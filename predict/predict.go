@@ -16,11 +16,11 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/loopcast/loopcast/accelerators"
-	"github.com/loopcast/loopcast/internal/cost"
-	"github.com/loopcast/loopcast/internal/files"
-	"github.com/loopcast/loopcast/internal/model"
-	"github.com/loopcast/loopcast/internal/opaque"
-	"github.com/loopcast/loopcast/internal/unit"
+	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/opaque"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/estimate/model"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
 )
 
 //go:embed shipped.model

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/loopcast/loopcast/internal/ast"
-	"github.com/loopcast/loopcast/internal/cost"
-	"github.com/loopcast/loopcast/internal/kernel"
-	"github.com/loopcast/loopcast/internal/sizes"
-	"github.com/loopcast/loopcast/internal/transform"
-	"github.com/loopcast/loopcast/internal/unit"
+	"github.com/loopcast/loopcast/internal/base/sizes"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/estimate/kernel"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser"
 )
 
@@ -64,7 +64,8 @@ func assumptionsOf(z *kernel.Sized) []string {
 func (p *Predictor) Score(ctx context.Context, r Request) (score *Score, err error) {
 	defer unit.Guard(r.Path, &err)
 	run, err := newRun(r.Threads, r.Precision)
-	if err = cmp.Or(err, ctx.Err(), sizes.Check(r.Set)); err != nil {
+	err = cmp.Or(err, ctx.Err(), sizes.Check(r.Set))
+	if err != nil {
 		return nil, err
 	}
 	m, err := p.device(cmp.Or(r.Device, DefaultDevices()[0]))
@@ -88,7 +89,8 @@ func (p *Predictor) Score(ctx context.Context, r Request) (score *Score, err err
 	if m.Class == cost.GPU && !score.sized.Work().UsesGPU() {
 		m = m.Host // nothing reaches the GPU
 	}
-	if score.Prediction, err = p.predict(score.sized.On(m, run)); err != nil {
+	score.Prediction, err = p.predict(score.sized.On(m, run))
+	if err != nil {
 		return nil, err
 	}
 	return score, nil
@@ -140,7 +142,8 @@ func (s *parsed) subject(fn *unit.Function, line int, variant string, overridden
 	s.mutex.Lock()
 	c := s.subjects[key]
 	if c == nil {
-		if c = new(cachedSubject); len(s.subjects) == maxCachedSubjects {
+		c = new(cachedSubject)
+		if len(s.subjects) == maxCachedSubjects {
 			clear(s.subjects)
 		}
 		s.subjects[key] = c
@@ -154,13 +157,15 @@ func (c *cachedSubject) build(fn *unit.Function, line int, variant string, overr
 	defer unit.Guard(fn.Unit.Source.Name, &err)
 	var recipe transform.Recipe
 	if variant != "" && variant != portVariant {
-		if recipe, err = transform.ParseRecipe(variant); err != nil {
+		recipe, err = transform.ParseRecipe(variant)
+		if err != nil {
 			return err
 		}
 	}
 	if line == 0 {
 		c.asWritten = kernel.Whole(fn, overridden)
-		if c.variant = c.asWritten; recipe == (transform.Recipe{}) {
+		c.variant = c.asWritten
+		if recipe == (transform.Recipe{}) {
 			return nil
 		}
 		applied, err := kernel.Apply(fn, recipe, true)
@@ -179,7 +184,8 @@ func (c *cachedSubject) build(fn *unit.Function, line int, variant string, overr
 		return fmt.Errorf("%s cannot be applied: %w", recipe, err)
 	}
 	c.asWritten = kernel.Region(fn, sites[at], sites[at].Statements, overridden)
-	if c.variant = c.asWritten; !v.Same {
+	c.variant = c.asWritten
+	if !v.Same {
 		c.variant = kernel.Region(fn, sites[at], v.Statements, overridden)
 	}
 	return nil

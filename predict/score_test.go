@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/loopcast/loopcast/accelerators"
-	"github.com/loopcast/loopcast/internal/opaque"
+	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/predict"
 )
 

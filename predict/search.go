@@ -7,11 +7,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/loopcast/loopcast/internal/ast"
-	"github.com/loopcast/loopcast/internal/cost"
-	"github.com/loopcast/loopcast/internal/kernel"
-	"github.com/loopcast/loopcast/internal/transform"
-	"github.com/loopcast/loopcast/internal/unit"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/estimate/kernel"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 type recipe = transform.Recipe
@@ -63,7 +63,8 @@ func (a *adviser) newSearch(ctx context.Context, fn *unit.Function, site *transf
 func (s *search) candidate(r recipe) *candidate {
 	if s.tried[r] == nil {
 		c := &candidate{sized: s.asWritten}
-		if c.Variant, c.refusal = s.site.Apply(r); c.refusal == nil && !c.Same {
+		c.Variant, c.refusal = s.site.Apply(r)
+		if c.refusal == nil && !c.Same {
 			c.sized = kernel.Region(s.fn, s.site, c.Statements, s.overridden).Like(s.asWritten)
 		}
 		s.tried[r] = c
@@ -73,7 +74,8 @@ func (s *search) candidate(r recipe) *candidate {
 
 // price costs a recipe with the formulas alone. It returns nil if the recipe does not apply.
 func (s *search) price(r recipe, m *cost.Machine) *placed {
-	if s.err = cmp.Or(s.err, s.ctx.Err()); s.err != nil {
+	s.err = cmp.Or(s.err, s.ctx.Err())
+	if s.err != nil {
 		return nil
 	}
 	c := s.candidate(r)
@@ -134,7 +136,8 @@ func (s *search) refine(from *placed, changes ...func(r *recipe)) *placed {
 			s.out.score(p.Prediction)*leastGain > s.out.score(from.Prediction) {
 			continue
 		}
-		if best = s.better(best, p); !p.Same {
+		best = s.better(best, p)
+		if !p.Same {
 			s.chosen = append(s.chosen, *p)
 		}
 	}
@@ -339,7 +342,8 @@ func (s *search) region() (Region, error) {
 func (s *search) option(p placed) Option {
 	o := Option{Device: p.machine.Name, Class: string(p.machine.Class), Variant: p.recipe.String(), Prediction: p.Prediction, Edits: []Edit{},
 		Assumptions: p.Assumptions, Compounds: p.Compounds, machine: p.machine, threaded: p.recipe.Base >= transform.CPU, offloads: p.recipe.Base == transform.GPU}
-	if o.Speedup, o.SpeedupLow = p.SpeedupOver(s.out.Baseline.Prediction); p.machine == s.baseline && p.Same {
+	o.Speedup, o.SpeedupLow = p.SpeedupOver(s.out.Baseline.Prediction)
+	if p.machine == s.baseline && p.Same {
 		o.SpeedupLow = 1
 	}
 	for _, e := range p.Edits {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
-	"github.com/loopcast/loopcast/internal/opaque"
-	"github.com/loopcast/loopcast/internal/unit"
+	"github.com/loopcast/loopcast/internal/base/opaque"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/parser"
 )
 
@@ -65,7 +65,8 @@ func (c *sourceCache) get(s Source) (*parsed, error) {
 			return nil, fmt.Errorf("no file or source is given")
 		}
 		var err error
-		if s.Text, err = c.read(s.Path); err != nil {
+		s.Text, err = c.read(s.Path)
+		if err != nil {
 			return nil, err
 		}
 	} else if s.Path == "" {
@@ -76,7 +77,8 @@ func (c *sourceCache) get(s Source) (*parsed, error) {
 	digest.Write(s.Text)
 	key := [sha256.Size]byte(digest.Sum(nil))
 	entry, hit := c.entry(key, len(s.Text), nil)
-	if entry.once.Do(func() { c.parse(entry, s) }); hit && !c.current(entry) {
+	entry.once.Do(func() { c.parse(entry, s) })
+	if hit && !c.current(entry) {
 		entry, _ = c.entry(key, len(s.Text), entry)
 		entry.once.Do(func() { c.parse(entry, s) })
 	}

@@ -14,9 +14,9 @@ import (
 
 	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/dataset"
-	"github.com/loopcast/loopcast/internal/cost"
-	"github.com/loopcast/loopcast/internal/kernel"
-	"github.com/loopcast/loopcast/internal/opaque"
+	"github.com/loopcast/loopcast/internal/base/opaque"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/estimate/kernel"
 )
 
 // CalibrateOptions says what to calibrate.

@@ -10,7 +10,7 @@ import (
 	"io/fs"
 	"math"
 
-	"github.com/loopcast/loopcast/internal/files"
+	"github.com/loopcast/loopcast/internal/base/files"
 )
 
 // state is all that changes during training. A checkpoint is its digest followed by its gob.

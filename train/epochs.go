@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/loopcast/loopcast/gnn"
-	"github.com/loopcast/loopcast/internal/model"
+	"github.com/loopcast/loopcast/internal/estimate/model"
 )
 
 // run trains each stage in turn, from where a checkpoint left off.

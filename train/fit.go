@@ -11,9 +11,9 @@ import (
 
 	"github.com/loopcast/loopcast/dataset"
 	"github.com/loopcast/loopcast/gnn"
-	"github.com/loopcast/loopcast/internal/cost"
-	"github.com/loopcast/loopcast/internal/kernel"
-	"github.com/loopcast/loopcast/internal/model"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/estimate/kernel"
+	"github.com/loopcast/loopcast/internal/estimate/model"
 )
 
 // Options says how to train. The zero value is a good start.

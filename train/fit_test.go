@@ -10,7 +10,7 @@ import (
 
 	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/dataset"
-	"github.com/loopcast/loopcast/internal/model"
+	"github.com/loopcast/loopcast/internal/estimate/model"
 	"github.com/loopcast/loopcast/predict"
 )
 

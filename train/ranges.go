@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/loopcast/loopcast/gnn"
-	"github.com/loopcast/loopcast/internal/cost"
-	"github.com/loopcast/loopcast/internal/model"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/estimate/model"
 )
 
 // miss is one predictor's error on a measured row that training did not see.

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loopcast/loopcast/accelerators"
-	"github.com/loopcast/loopcast/internal/files"
-	"github.com/loopcast/loopcast/internal/model"
+	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/estimate/model"
 	"github.com/loopcast/loopcast/internal/report"
 	"github.com/loopcast/loopcast/predict"
 	"github.com/loopcast/loopcast/train"
@@ -70,12 +70,12 @@ func (f *evalFlags) run(ctx context.Context, args []string) error {
 		say("%d of the rows are analytic labels. Agreeing with them says nothing of real hardware.", e.AnalyticRows)
 	}
 	if f.plot != "" {
-		if err := files.Write(f.plot, report.Scatter(e)); err != nil {
+		if err := files.Write(f.plot, report.Scatter(evaluationOf(e))); err != nil {
 			return err
 		}
 	}
 	if f.format == "svg" {
-		return cmp.Or(f.write(report.Scatter(e)), leftOut)
+		return cmp.Or(f.write(report.Scatter(evaluationOf(e))), leftOut)
 	}
 	document := map[string]any{"predictor": e.Predictor, "devices": e.Devices, "classes": e.Classes, "families": e.Families, "worst": e.Worst}
 	for _, key := range train.FigureNames() {
@@ -84,7 +84,7 @@ func (f *evalFlags) run(ctx context.Context, args []string) error {
 	for key, x := range e.Figures {
 		document[key] = x
 	}
-	return cmp.Or(f.show(document, func(t *report.Terminal) { t.Evaluation(e) }), leftOut)
+	return cmp.Or(f.show(document, func(t *report.Terminal) { t.Evaluation(evaluationOf(e)) }), leftOut)
 }
 
 type calibrateFlags struct {

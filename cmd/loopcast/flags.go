@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/loopcast/loopcast/internal/sizes"
+	"github.com/loopcast/loopcast/internal/base/sizes"
 )
 
 // value is a flag that a function reads.

@@ -13,10 +13,10 @@ import (
 
 	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/graph"
-	"github.com/loopcast/loopcast/internal/inspect"
-	"github.com/loopcast/loopcast/internal/opaque"
+	"github.com/loopcast/loopcast/internal/base/opaque"
+	"github.com/loopcast/loopcast/internal/estimate/inspect"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/report"
-	"github.com/loopcast/loopcast/internal/unit"
 	"github.com/loopcast/loopcast/parser"
 	"github.com/loopcast/loopcast/predict"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/loopcast/loopcast/internal/measure"
+	"github.com/loopcast/loopcast/internal/lab/measure"
 	"github.com/loopcast/loopcast/predict"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/loopcast/loopcast/internal/files"
+	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/internal/report"
 )
 

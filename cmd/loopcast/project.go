@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loopcast/loopcast/accelerators"
-	"github.com/loopcast/loopcast/internal/compdb"
-	"github.com/loopcast/loopcast/internal/config"
-	"github.com/loopcast/loopcast/internal/files"
-	"github.com/loopcast/loopcast/internal/model"
-	"github.com/loopcast/loopcast/internal/unit"
+	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/estimate/model"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/project/compdb"
+	"github.com/loopcast/loopcast/internal/project/config"
 	"github.com/loopcast/loopcast/parser"
 	"github.com/loopcast/loopcast/predict"
 )

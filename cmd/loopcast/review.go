@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loopcast/loopcast/accelerators"
-	"github.com/loopcast/loopcast/internal/config"
-	"github.com/loopcast/loopcast/internal/files"
+	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/project/config"
+	"github.com/loopcast/loopcast/internal/project/review"
 	"github.com/loopcast/loopcast/internal/report"
-	"github.com/loopcast/loopcast/internal/review"
 )
 
 type reviewFlags struct {

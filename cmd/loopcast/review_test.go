@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/loopcast/loopcast/internal/project/review/gittest"
 	"github.com/loopcast/loopcast/internal/report"
-	"github.com/loopcast/loopcast/internal/review/gittest"
 	"github.com/loopcast/loopcast/internal/testkit"
 )
 

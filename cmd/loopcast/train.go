@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loopcast/loopcast/dataset"
-	"github.com/loopcast/loopcast/internal/files"
-	"github.com/loopcast/loopcast/internal/model"
+	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/estimate/model"
 	"github.com/loopcast/loopcast/internal/report"
 	"github.com/loopcast/loopcast/predict"
 	"github.com/loopcast/loopcast/train"
@@ -130,7 +130,7 @@ func (f *trainFlags) run(ctx context.Context, args []string) error {
 		return leftOut
 	}
 	say("Wrote %s. On files left out of training (a class's row is against analytic labels):", f.path)
-	return cmp.Or((&output{}).show(nil, func(t *report.Terminal) { t.Grades("left out", result.HeldOut) }), leftOut)
+	return cmp.Or((&output{}).show(nil, func(t *report.Terminal) { t.Grades("left out", partsOf(result.HeldOut)) }), leftOut)
 }
 
 func showTraining(bar *progress, p train.Progress) {

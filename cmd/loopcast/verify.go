@@ -9,9 +9,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/loopcast/loopcast/internal/measure"
+	"github.com/loopcast/loopcast/internal/lab/measure"
 	"github.com/loopcast/loopcast/internal/report"
-	"github.com/loopcast/loopcast/internal/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/transform"
 	"github.com/loopcast/loopcast/predict"
 )
 

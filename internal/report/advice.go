@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/transform"
 	"github.com/loopcast/loopcast/parser"
 	"github.com/loopcast/loopcast/predict"
 )
@@ -47,7 +47,8 @@ func (a *Advice) regions() []predict.Region {
 func Shown(r predict.Region, top int) (options []predict.Option) {
 	ranks := map[bool]int{}
 	for _, o := range r.Options {
-		if ranks[o.Port]++; top == 0 || ranks[o.Port] <= top || isBaseline(r, o) {
+		ranks[o.Port]++
+		if top == 0 || ranks[o.Port] <= top || isBaseline(r, o) {
 			options = append(options, o)
 		}
 	}
@@ -214,7 +215,8 @@ func (t *Terminal) options(a *Advice, r predict.Region, options []predict.Option
 		} else if v.Problem != "" && !slices.Contains(problems, v.Problem) {
 			problems = append(problems, v.Problem)
 		}
-		if rows = append(rows, row{cells: cells}); i == 0 {
+		rows = append(rows, row{cells: cells})
+		if i == 0 {
 			rows[0].style = green
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/loopcast/loopcast/internal/review/gittest"
+	"github.com/loopcast/loopcast/internal/project/review/gittest"
 	"github.com/loopcast/loopcast/predict"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/loopcast/loopcast/internal/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/transform"
 	"github.com/loopcast/loopcast/predict"
 )
 
@@ -98,7 +98,8 @@ func BreakEven(b predict.BreakEven) string {
 func Directives(o predict.Option) (lines []string) {
 	for _, e := range o.Edits {
 		for line := range strings.FieldsFuncSeq(e.Text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-			if line = strings.TrimSpace(line); strings.HasPrefix(line, "#pragma") {
+			line = strings.TrimSpace(line)
+			if strings.HasPrefix(line, "#pragma") {
 				lines = append(lines, line)
 			}
 		}

@@ -38,7 +38,8 @@ func markdownDiff(diff string) string {
 
 // markdownCode writes a code span. Angle brackets are spelled out, so that even a careless renderer sees no tag.
 func markdownCode(text string) string {
-	if text = Plain(text); strings.ContainsAny(text, "<`") {
+	text = Plain(text)
+	if strings.ContainsAny(text, "<`") {
 		return "<code>" + markdownText(text) + "</code>"
 	}
 	return "`" + text + "`"
@@ -48,7 +49,8 @@ func markdownCode(text string) string {
 func markdownMessage(message string) string {
 	parts := strings.Split(message, "`")
 	for i, part := range parts {
-		if parts[i] = markdownText(part); i%2 == 1 && i < len(parts)-1 && part != "" {
+		parts[i] = markdownText(part)
+		if i%2 == 1 && i < len(parts)-1 && part != "" {
 			parts[i] = markdownCode(part)
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/ast"
-	"github.com/loopcast/loopcast/internal/inspect"
+	"github.com/loopcast/loopcast/internal/estimate/inspect"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/predict"
 )
 
@@ -190,7 +190,8 @@ func (a *Advice) pageRegion(file *predict.Advice, r predict.Region, roofs map[st
 			out.Ports = append(out.Ports, row)
 			continue
 		}
-		if out.Rows = append(out.Rows, row); isBaseline(r, o) || !slices.ContainsFunc(leaders, func(l predict.Option) bool { return l.Device == o.Device }) {
+		out.Rows = append(out.Rows, row)
+		if isBaseline(r, o) || !slices.ContainsFunc(leaders, func(l predict.Option) bool { return l.Device == o.Device }) {
 			leaders, out.Bars = append(leaders, o), append(out.Bars, timeBar(o))
 		}
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/loopcast/loopcast/internal/files"
+	"github.com/loopcast/loopcast/internal/base/files"
 )
 
 // Diff is a unified diff of one file, for "git apply" or "patch -p1" in the working

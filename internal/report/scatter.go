@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-
-	"github.com/loopcast/loopcast/train"
 )
 
 const scatterStyle = `<style>text{font:12px sans-serif;fill:#222}.grid{stroke:#ddd}polyline{fill:none}.guide{stroke:#444}.wide{stroke:#888;stroke-dasharray:4 4}` +
@@ -13,9 +11,9 @@ const scatterStyle = `<style>text{font:12px sans-serif;fill:#222}.grid{stroke:#d
 	`.dots{stroke:currentColor;stroke-width:3;stroke-linecap:round;opacity:.45}</style><rect width="100%" height="100%" fill="#fff"/>`
 
 // Scatter draws predicted against measured time, as SVG.
-func Scatter(e *train.Evaluation) []byte {
+func Scatter(e *Evaluation) []byte {
 	var values []float64
-	byDevice := map[string][]train.Point{}
+	byDevice := map[string][]Point{}
 	for _, p := range e.Points {
 		values, byDevice[p.Device] = append(values, p.Measured, p.Predicted), append(byDevice[p.Device], p)
 	}

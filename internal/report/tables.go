@@ -1,18 +1,14 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/dataset"
-	"github.com/loopcast/loopcast/internal/inspect"
+	"github.com/loopcast/loopcast/internal/estimate/inspect"
 	"github.com/loopcast/loopcast/predict"
-	"github.com/loopcast/loopcast/train"
 )
 
 func percentages(p predict.Prediction) string {
@@ -135,7 +131,8 @@ func (t *Terminal) Devices(devices []*accelerators.Device) {
 	for _, d := range devices {
 		figures := map[string]string{}
 		for _, f := range d.Figures() {
-			if figures[f.Key] = f.Text; f.Unverified {
+			figures[f.Key] = f.Text
+			if f.Unverified {
 				figures[f.Key] += "?"
 			}
 		}
@@ -155,50 +152,4 @@ func (t *Terminal) Findings(found dataset.Findings) {
 		t.line(normal, 0, "%s:%d: warning: %s", p.File, p.Line, p.Message)
 	}
 	t.line(bold, 0, "%s in %s: %s, %s.", plural(found.Rows, "row"), plural(found.Files, "file"), plural(len(found.Errors), "error"), plural(len(found.Warnings), "warning"))
-}
-
-var gradeColumns = []string{"error_factor", "error_factor_p90", "kendall_tau", "slowdown", "range_coverage"}
-
-// Grades writes a table of figures for some parts of a dataset.
-func (t *Terminal) Grades(title string, parts map[string]train.Figures) {
-	if len(parts) == 0 {
-		return
-	}
-	var rows []row
-	for _, name := range slices.Sorted(maps.Keys(parts)) {
-		cells := []string{name}
-		for _, key := range gradeColumns {
-			if cells = append(cells, ""); parts[name][key] != 0 {
-				cells[len(cells)-1] = fmt.Sprintf("%.2f", parts[name][key])
-			}
-		}
-		if n := parts[name]["rows"]; n > 0 {
-			cells = append(cells, Count(n))
-		}
-		rows = append(rows, row{cells: cells})
-	}
-	columns := []column{{title: title}, {"error factor", true, 0}, {"p90", true, 0}, {"tau", true, 1}, {"slowdown", true, 0}, {"in range", true, 2}, {"rows", true, 3}}
-	t.table(0, columns[:len(rows[0].cells)], rows)
-	t.WriteString("\n")
-}
-
-// Evaluation writes how a predictor did.
-func (t *Terminal) Evaluation(e *train.Evaluation) {
-	t.line(bold, 0, "Predictor %s, on %s rows", e.Predictor, Count(float64(len(e.Points))))
-	var rows []row
-	for _, key := range slices.Sorted(maps.Keys(e.Figures)) {
-		if !strings.Contains(key, ":") {
-			rows = append(rows, row{cells: []string{key, fmt.Sprintf("%.4f", e.Figures[key])}})
-		}
-	}
-	t.table(0, []column{{title: "figure"}, {title: "value", right: true}}, rows)
-	t.WriteString("\n")
-	t.Grades("class", e.Classes)
-	t.Grades("device", e.Devices)
-	t.Grades("family", e.Families)
-	rows = nil
-	for _, m := range e.Worst {
-		rows = append(rows, row{cells: []string{m.File, fmt.Sprintf("%.2f", m.ErrorFactor), cmp.Or(map[bool]string{true: "too slow"}[m.Bias > 1], "too fast")}})
-	}
-	t.table(0, []column{{title: "worst kernels"}, {title: "error factor", right: true}, {title: "predicted"}}, rows)
 }

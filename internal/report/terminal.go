@@ -77,7 +77,8 @@ func (t *Terminal) table(indent int, columns []column, rows []row) {
 	for _, r := range rows {
 		var cells []string
 		for i, cell := range r.cells {
-			if cell = Plain(cell); text.StringWidth(cell) > widths[i] {
+			cell = Plain(cell)
+			if text.StringWidth(cell) > widths[i] {
 				cell = text.Snip(cell, widths[i], "…")
 			}
 			padding := strings.Repeat(" ", max(widths[i]-text.StringWidth(cell), 0))
@@ -96,7 +97,8 @@ func (t *Terminal) fit(indent int, columns []column, widths []int) {
 	for t.Width > 0 {
 		total, sparest := indent-len(gap), 0
 		for i, width := range widths {
-			if total += width + len(gap)*min(width, 1); width > 0 && columns[i].spare > columns[sparest].spare {
+			total += width + len(gap)*min(width, 1)
+			if width > 0 && columns[i].spare > columns[sparest].spare {
 				sparest = i
 			}
 		}

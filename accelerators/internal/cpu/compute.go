@@ -3,7 +3,7 @@ package cpu
 import (
 	"math"
 
-	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 // vectors is how a loop runs on vectors.

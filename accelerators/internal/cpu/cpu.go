@@ -4,7 +4,7 @@ package cpu
 import (
 	"math"
 
-	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 // Model bills all of the work to a CPU. Target regions run as host parallel loops.

@@ -1,7 +1,7 @@
 package cpu
 
 import (
-	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 // item declares a tunable cost. Its factor is from defaults, or else 1.

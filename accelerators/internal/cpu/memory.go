@@ -3,7 +3,7 @@ package cpu
 import (
 	"math"
 
-	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 // The entries of a core's two translation buffers.

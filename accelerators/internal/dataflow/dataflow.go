@@ -5,7 +5,7 @@ package dataflow
 import (
 	"math"
 
-	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 func item(name string, term cost.Term) cost.Item { return cost.NewItem(cost.Dataflow, name, term, 1) }

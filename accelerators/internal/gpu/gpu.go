@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/loopcast/loopcast/accelerators/internal/cpu"
-	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 // Model bills the offloaded loops, launches and transfers to the GPU, and the rest to its host.

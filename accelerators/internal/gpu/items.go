@@ -1,6 +1,6 @@
 package gpu
 
-import "github.com/loopcast/loopcast/internal/cost"
+import "github.com/loopcast/loopcast/internal/estimate/cost"
 
 // item declares a tunable cost. Its factor is from defaults, or else 1.
 func item(name string, term cost.Term) cost.Item {

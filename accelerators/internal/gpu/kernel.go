@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 // instructions is the number that each operation takes, at 32 and 64 bits.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 var exchangeItems = func() map[cost.Class]cost.Item {

@@ -6,7 +6,7 @@ package tpu
 import (
 	"math"
 
-	"github.com/loopcast/loopcast/internal/cost"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 func item(name string, term cost.Term) cost.Item { return cost.NewItem(cost.TPU, name, term, 1) }

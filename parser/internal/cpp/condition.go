@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 // test replaces "defined NAME" or "__has_include(FILE)" by its value.
@@ -102,7 +102,8 @@ func apply(op string, a, b integer) integer {
 func (c *condition) operand() integer {
 	c.depth++
 	defer func() { c.depth-- }()
-	if c.tooDeep = c.tooDeep || c.depth > MaxNesting; len(c.tokens) == 0 || c.tooDeep {
+	c.tooDeep = c.tooDeep || c.depth > MaxNesting
+	if len(c.tokens) == 0 || c.tooDeep {
 		c.bad = true
 		return integer{}
 	}

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/ast"
-	"github.com/loopcast/loopcast/internal/files"
+	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 // The limits on input. They are far above real code, and bound time and memory.

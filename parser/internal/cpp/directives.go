@@ -1,6 +1,6 @@
 package cpp
 
-import "github.com/loopcast/loopcast/internal/ast"
+import "github.com/loopcast/loopcast/internal/syntax/ast"
 
 // inputFile is a file being read, with its open conditionals.
 type inputFile struct {

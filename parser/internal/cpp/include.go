@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 type header struct {
@@ -114,7 +114,8 @@ func (p *preprocessor) load(path string) *header {
 	h := &header{}
 	p.headers[path] = h
 	text, err := p.options.ReadFile(path)
-	if h.err = err; err == nil {
+	h.err = err
+	if err == nil {
 		h.source = ast.NewSource(path, text)
 		p.Headers = append(p.Headers, h.source)
 	}

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 // Kind is the lexical class of a token.
@@ -92,7 +92,8 @@ func (l *lexer) skipSplices(i int) int {
 
 // peek returns the byte that is next from offset i, and the offset after it; 0 at the end.
 func (l *lexer) peek(i int) (byte, int) {
-	if i = l.skipSplices(i); i >= len(l.text) {
+	i = l.skipSplices(i)
+	if i >= len(l.text) {
 		return 0, len(l.text)
 	}
 	return l.text[i], i + 1

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 type macro struct {
@@ -146,7 +146,8 @@ func (e *expander) invoke(m *macro, name Token) bool {
 			return false
 		}
 		var closing Token
-		if args, closing = e.arguments(m, name); closing.Span.Source == span.Source {
+		args, closing = e.arguments(m, name)
+		if closing.Span.Source == span.Source {
 			span.End = max(span.End, closing.Span.End)
 		}
 	} else {
@@ -171,7 +172,8 @@ func (e *expander) invoke(m *macro, name Token) bool {
 }
 
 func (p *preprocessor) spend(tokens int, name Token) {
-	if p.macroTokens += tokens; p.macroTokens > MaxMacroTokens {
+	p.macroTokens += tokens
+	if p.macroTokens > MaxMacroTokens {
 		p.fail(name.Span, "macros expand to more than %d tokens", MaxMacroTokens)
 	}
 }
@@ -241,7 +243,8 @@ func (s *substitution) replace(body []Token) []Token {
 		default:
 			out, piece = append(out[:start-1], s.paste(out[start-1], piece[0])...), piece[1:]
 		}
-		if out = append(out, piece...); !pasting {
+		out = append(out, piece...)
+		if !pasting {
 			out[start].spaced = first.spaced
 		}
 	}
@@ -293,7 +296,8 @@ func (s *substitution) paste(left, right Token) []Token {
 func Closing(tokens []Token, open int) int {
 	depth := 0
 	for i := open; i < len(tokens); i++ {
-		if depth += Nesting(tokens[i]); depth <= 0 {
+		depth += Nesting(tokens[i])
+		if depth <= 0 {
 			return i
 		}
 	}

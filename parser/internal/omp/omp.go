@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/ast"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser/internal/cpp"
 )
 
@@ -91,7 +91,8 @@ func parseArguments(c *ast.Clause, tokens []cpp.Token, expression Expressions) b
 	case len(parts) > 2:
 		return false
 	case len(parts) == 2 && c.Name == "linear":
-		if tokens, c.Step = parts[0], expression(parts[1]); c.Step == nil {
+		tokens, c.Step = parts[0], expression(parts[1])
+		if c.Step == nil {
 			return false
 		}
 	case len(parts) == 2:
@@ -147,7 +148,10 @@ func section(array *ast.Node, parts [][]cpp.Token, expression Expressions) *ast.
 	for i, part := range parts {
 		if len(part) == 0 {
 			n.Kids[i+1] = ast.Nothing
-		} else if n.Kids[i+1] = expression(part); n.Kids[i+1] == nil {
+			continue
+		}
+		n.Kids[i+1] = expression(part)
+		if n.Kids[i+1] == nil {
 			return nil
 		}
 	}

@@ -1,0 +1,291 @@
+// Package alias finds, for a whole file, which memory each pointer may reach.
+//
+// It is an inclusion-based analysis that tells members apart. A pointer that
+// comes from outside the file gets memory of its own, which is the assumption
+// that distinct parameters, members and globals do not overlap; so two pointers
+// share a place here only if the file's own code lets them.
+package alias
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/internal/syntax/libc"
+)
+
+// Object is a variable, an allocation, or memory outside the file.
+type Object struct {
+	// Lasting is set if a function in another file could reach the object by name.
+	Lasting bool
+	depth   int
+	// via is the place that points to memory outside the file.
+	via Place
+}
+
+// Place is an object, or one member wherever it occurs in the object.
+type Place struct {
+	Object *Object
+	Member string
+}
+
+// Overlaps reports whether two places may share a byte.
+func (p Place) Overlaps(q Place) bool {
+	return p.Object == q.Object && (p.Member == q.Member || p.Member == "" || q.Member == "")
+}
+
+// Set is a set of places. It is never changed in place.
+type Set []Place
+
+// Union adds the places of t to s.
+func (s Set) Union(t Set) Set {
+	if len(s) == 0 {
+		return t
+	}
+	s = slices.Clip(s)
+	if min(len(s), len(t)) > 32 {
+		has := make(map[Place]bool, len(s))
+		for _, p := range s {
+			has[p] = true
+		}
+		return append(s, slices.DeleteFunc(slices.Clone(t), func(p Place) bool { return has[p] })...)
+	}
+	for _, p := range t {
+		if !slices.Contains(s, p) {
+			s = append(s, p)
+		}
+	}
+	return s
+}
+
+// Overlaps reports whether two sets may share a byte.
+func (s Set) Overlaps(t Set) bool {
+	return slices.ContainsFunc(s, func(p Place) bool { return slices.ContainsFunc(t, p.Overlaps) })
+}
+
+// Member narrows a set of records to one of their members.
+func (s Set) Member(field *ast.Field) Set {
+	name := field.Name
+	if field.Overlaid && !field.Guessed || field.Type.Innermost().Kind == ast.Record {
+		name = ""
+	}
+	var members Set
+	for _, p := range s {
+		members = members.Union(Set{{p.Object, name}})
+	}
+	return members
+}
+
+// Analysis holds what is known of one file. It is safe for concurrent use.
+type Analysis struct {
+	mutex     sync.Mutex // guards the objects, which are made on demand
+	variables map[*ast.Var]Set
+	sites     map[*ast.Node]Set
+	outside   map[Place]Set
+
+	stored     map[Place]Set
+	copiedFrom map[*Object][]*Object
+	results    map[*ast.Function]Set
+	sharedRows map[*Object]bool
+	changed    bool
+	work       int
+	// everything, if it is set, is the one place that stands for all memory.
+	everything Set
+	// Tangled is set if the analysis gave up, so that any two pointers may overlap.
+	Tangled   bool
+	CPlusPlus bool
+
+	effects map[*ast.Function]*Effects
+}
+
+const (
+	maxRounds = 24
+	// maxWork bounds the places that are copied from one set to another.
+	maxWork = 4_000_000
+	// maxTargets keeps a helper with thousands of callers from making the work quadratic.
+	maxTargets = 2000
+	// maxDepth folds the links of lists and trees into one object.
+	maxDepth = 4
+)
+
+// Analyse studies a file.
+func Analyse(file *ast.File) *Analysis {
+	a := &Analysis{
+		CPlusPlus: file.CPlusPlus,
+		variables: map[*ast.Var]Set{}, sites: map[*ast.Node]Set{}, outside: map[Place]Set{}, stored: map[Place]Set{},
+		copiedFrom: map[*Object][]*Object{}, results: map[*ast.Function]Set{}, sharedRows: map[*Object]bool{},
+	}
+	type statement struct {
+		node *ast.Node
+		in   *ast.Function
+	}
+	var moves []statement
+	for _, decl := range file.Globals {
+		moves = append(moves, statement{node: decl})
+	}
+	for _, fn := range file.Functions {
+		for n := range fn.Def.All() {
+			if n.Kind == ast.Call || n.Kind == ast.Return || n.Kind == ast.Unread || (n.Kind == ast.Assign || n.Kind == ast.Decl) && mayPoint(n.Type) {
+				moves = append(moves, statement{n, fn})
+			}
+		}
+	}
+	a.changed = true
+	for round := 0; a.changed && !a.Tangled; round++ {
+		a.changed = false
+		if round == maxRounds {
+			a.Tangled = true
+			break
+		}
+		for _, m := range moves {
+			a.follow(m.node, m.in)
+			if a.work > maxWork {
+				a.Tangled = true
+				break
+			}
+		}
+	}
+	if a.Tangled {
+		a.everything = Set{{Object: &Object{Lasting: true, depth: maxDepth}}}
+		a.sharedRows[a.everything[0].Object], a.results = true, nil
+	}
+	a.summarise(file)
+	return a
+}
+
+func mayPoint(t *ast.Type) bool { return t.Kind == ast.Unknown || t.HoldsPointer() }
+
+// Variable is a variable's own storage.
+func (a *Analysis) Variable(v *ast.Var) Set {
+	return objectFor(a, a.variables, v, Object{Lasting: v.Lasting()})
+}
+
+// Site is the memory that one call in the text may return.
+func (a *Analysis) Site(call *ast.Node) Set { return objectFor(a, a.sites, call, Object{}) }
+
+func objectFor[K comparable](a *Analysis, objects map[K]Set, key K, fresh Object) Set {
+	if a.everything != nil {
+		return a.everything
+	}
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	if objects[key] == nil {
+		made := fresh
+		objects[key] = Set{{Object: &made}}
+	}
+	return objects[key]
+}
+
+// Contents is where the pointers held in some places may point.
+func (a *Analysis) Contents(places Set) Set {
+	var targets Set
+	for _, p := range places {
+		for _, holder := range append([]*Object{p.Object}, a.copiedFrom[p.Object]...) {
+			held := Place{holder, p.Member}
+			targets = targets.Union(a.stored[held]).Union(a.stored[Place{Object: holder}])
+			if link := held.link(); link != nil {
+				targets = targets.Union(Set{{Object: link}})
+			} else {
+				targets = targets.Union(objectFor(a, a.outside, held, Object{Lasting: holder.Lasting, depth: holder.depth + 1, via: held}))
+			}
+		}
+		if len(targets) > 4*maxTargets {
+			break
+		}
+	}
+	return targets
+}
+
+// link finds the object that stands for what p points to, if p is a link of a list or tree: one that has been followed before.
+func (p Place) link() *Object {
+	if p.Object.depth >= maxDepth {
+		return p.Object
+	}
+	for o := p.Object; o != nil && p.Member != ""; o = o.via.Object {
+		if o.via.Member == p.Member {
+			return o
+		}
+	}
+	return nil
+}
+
+// RowsMayRepeat reports whether the file fills an array of pointers in a way that may make its rows overlap.
+func (a *Analysis) RowsMayRepeat(array Set) bool {
+	return slices.ContainsFunc(array, func(p Place) bool { return a.sharedRows[p.Object] })
+}
+
+// places is the memory that an lvalue may name.
+func (a *Analysis) places(n *ast.Node) Set {
+	switch n.Kind {
+	case ast.Name:
+		return a.Variable(n.Var)
+	case ast.Index, ast.Deref:
+		return a.targets(n.Kids[0])
+	case ast.Member:
+		if n.Op == "->" {
+			return a.targets(n.Kids[0]).Member(n.Field)
+		}
+		return a.places(n.Kids[0]).Member(n.Field)
+	}
+	return a.targets(n) // a record that is a value, not an lvalue
+}
+
+// targets is where a pointer expression may point. For a record, it is where the record is.
+func (a *Analysis) targets(n *ast.Node) Set {
+	switch n.Kind {
+	case ast.Name, ast.Index, ast.Deref, ast.Member:
+		if n.Type.Aggregate() {
+			return a.places(n)
+		} else if mayPoint(n.Type) {
+			return a.Contents(a.places(n))
+		}
+		return nil
+	case ast.AddrOf:
+		return a.places(n.Kids[0])
+	case ast.Call:
+		return a.Returned(n)
+	case ast.StmtExpr:
+		if block := n.Kids[0]; len(block.Kids) > 0 {
+			return a.targets(block.Body())
+		}
+	}
+	var all Set
+	for _, kid := range n.Kids {
+		all = all.Union(a.targets(kid))
+	}
+	return all
+}
+
+// Returned is where a call's result may point.
+func (a *Analysis) Returned(call *ast.Node) Set {
+	library := libc.Callee(call)
+	switch {
+	case library != nil && library.Effect == libc.Pure, !mayPoint(call.Type) && call.Type.Kind != ast.Record:
+		return nil
+	case Allocates(call):
+		return a.Site(call)
+	case call.Func != nil && call.Func.Def != nil:
+		return a.Site(call).Union(a.results[call.Func])
+	}
+	all := a.Site(call)
+	for _, arg := range call.Kids {
+		all = all.Union(a.targets(arg))
+	}
+	return all
+}
+
+// Allocates reports whether a call returns new memory: malloc, or a wrapper that
+// is given no pointer and uses no global.
+func Allocates(call *ast.Node) bool {
+	if library := libc.Callee(call); library != nil {
+		return library.Effect == libc.Allocates
+	}
+	fn := call.Func
+	if fn == nil || fn.Def == nil || fn.Result.Kind != ast.Pointer || slices.ContainsFunc(fn.Params, func(p *ast.Var) bool { return mayPoint(p.Type) }) {
+		return false
+	}
+	return !fn.Def.Any(func(n *ast.Node) bool {
+		return n.Kind == ast.Name && n.Var.Storage == ast.Global && (n.Var.InMemory() || mayPoint(n.Type)) ||
+			n.Kind == ast.Call && n.Func != nil && n.Func.Def != nil && mayPoint(n.Type)
+	})
+}

@@ -1,0 +1,141 @@
+package alias
+
+import (
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/internal/syntax/libc"
+)
+
+// follow records the pointers that one statement of fn moves.
+func (a *Analysis) follow(n *ast.Node, fn *ast.Function) {
+	switch n.Kind {
+	case ast.Decl:
+		a.assign(a.Variable(n.Var), n.Var.Type, n.Kids[0])
+	case ast.Assign:
+		places := a.places(n.Kids[0])
+		a.assign(places, n.Type, n.Kids[1])
+		if n.Type.Kind == ast.Pointer && isRow(n.Kids[0]) && !makesOwnRow(n.Kids[1]) {
+			a.markShared(places)
+		}
+	case ast.Return:
+		if mayPoint(fn.Result) {
+			a.results[fn] = a.grow(a.results[fn], a.targets(n.Kids[0]))
+		}
+	case ast.Unread:
+		// Unparsed text may make any pointer that it names point to anything that it names.
+		all := a.targets(n)
+		for _, name := range n.Kids {
+			if mayPoint(name.Type) && name.Var.Suspect {
+				a.store(a.Variable(name.Var), all)
+			}
+		}
+	case ast.Call:
+		a.call(n)
+	}
+}
+
+func (a *Analysis) call(n *ast.Node) {
+	if library := libc.Callee(n); library != nil && library.Effect == libc.Copies && len(n.Kids) > 1 {
+		if mayPoint(n.Kids[0].Type.Target()) {
+			a.copyRecords(a.targets(n.Kids[0]), a.targets(n.Kids[1]))
+		}
+	} else if n.Func != nil && n.Func.Def != nil {
+		for i, param := range n.Func.Params[:min(len(n.Func.Params), len(n.Kids))] {
+			a.assign(a.Variable(param), param.Type, n.Kids[i])
+		}
+	}
+}
+
+func (a *Analysis) assign(places Set, t *ast.Type, value *ast.Node) {
+	if value.Kind == ast.Designated || value.Kind == ast.Cast && value.Kids[0].Kind == ast.InitList && t.Aggregate() {
+		value = value.Kids[0]
+	}
+	switch {
+	case !mayPoint(t) || value.Kind == ast.Empty:
+	case value.Kind == ast.InitList && t.Kind == ast.Record:
+		for i, member := range t.Layout.Initialised(value) {
+			if member == nil {
+				a.store(places, a.targets(value.Kids[i]))
+			} else {
+				a.assign(places.Member(member), member.Type, value.Kids[i])
+			}
+		}
+	case value.Kind == ast.InitList && t.Kind == ast.Array:
+		var earlier Set
+		for _, element := range value.Kids {
+			a.assign(places, t.Elem, element)
+			row := a.targets(element)
+			if row.Overlaps(earlier) {
+				a.markShared(places)
+			}
+			earlier = earlier.Union(row)
+		}
+	case t.Kind == ast.Record:
+		a.copyRecords(places, a.targets(value))
+	default:
+		a.store(places, a.targets(value))
+	}
+}
+
+func (a *Analysis) store(places, targets Set) {
+	for _, p := range places {
+		if len(targets) > 0 {
+			a.stored[p] = a.grow(a.stored[p], targets)
+		}
+	}
+}
+
+func (a *Analysis) grow(old, more Set) Set {
+	a.work += len(old) + len(more)
+	if len(old) >= maxTargets {
+		a.Tangled = a.Tangled || slices.ContainsFunc(more, func(p Place) bool { return !slices.Contains(old, p) })
+		return old
+	}
+	grown := old.Union(more)
+	a.changed = a.changed || len(grown) > len(old)
+	return grown
+}
+
+func (a *Analysis) copyRecords(to, from Set) {
+	for _, target := range to {
+		for _, source := range from {
+			for _, origin := range append([]*Object{source.Object}, a.copiedFrom[source.Object]...) {
+				if known := a.copiedFrom[target.Object]; origin != target.Object && !slices.Contains(known, origin) && len(known) < maxTargets {
+					a.copiedFrom[target.Object], a.changed = append(known, origin), true
+				}
+			}
+		}
+	}
+}
+
+func (a *Analysis) markShared(places Set) {
+	for _, p := range places {
+		a.sharedRows[p.Object] = true
+	}
+}
+
+// isRow reports whether an lvalue is one of many pointers in an array.
+func isRow(n *ast.Node) bool {
+	return n.Kind == ast.Index || n.Kind == ast.Member && n.Op == "." && isRow(n.Kids[0])
+}
+
+// makesOwnRow recognises the usual ways to give each row its own memory: an
+// allocation, "block + i*width", and "rows[i-1] + width".
+func makesOwnRow(n *ast.Node) bool {
+	isSize := func(n *ast.Node) bool { return n.Kind != ast.IntLit || n.Symbol != "" }
+	isProduct := func(n *ast.Node) bool {
+		return n.Kind == ast.Binary && n.Op == "*" && isSize(n.Kids[0]) && isSize(n.Kids[1])
+	}
+	switch {
+	case n.Kind == ast.Cast:
+		return makesOwnRow(n.Kids[0])
+	case n.Kind == ast.Call:
+		return Allocates(n) || n.Func != nil && n.Func.Def == nil
+	case n.Kind == ast.AddrOf && n.Kids[0].Kind == ast.Index:
+		return isProduct(n.Kids[0].Kids[1])
+	case n.Kind == ast.Binary && n.Op == "+":
+		return isProduct(n.Kids[1]) || n.Kids[0].Kind == ast.Index && isSize(n.Kids[1])
+	}
+	return n.Kind == ast.IntLit
+}

@@ -1,0 +1,285 @@
+package flow
+
+import (
+	"iter"
+
+	"github.com/loopcast/loopcast/internal/analysis/alias"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/internal/syntax/libc"
+)
+
+// Program is one call of a function, or one run of a part of it. It is not changed once built.
+type Program struct {
+	Function *ast.Function
+	Aliases  *alias.Analysis
+	// Loops is in the order of the text. Loops[0] is the body itself, at depth 0, run once.
+	Loops      []*Loop
+	Accesses   []*Access
+	Calls      []*Call
+	Constructs []*Construct
+	Visits     []Visit
+	Writes     []Write
+	// Parameters holds what the function is given, and Results what it may return.
+	Parameters, Results []*Value
+	// Irregular says why the control flow is not known, if it is not.
+	Irregular string
+
+	parent  *Program // of a part
+	firstID int32
+	values  []*Value
+	shared  map[valueKey]*Value
+	extents map[*Value]Extent
+	lengths map[*ast.Node]*Value
+	history history
+}
+
+// Size is one more than the greatest value ID.
+func (p *Program) Size() int { return int(p.firstID) + len(p.values) }
+
+// Value finds a value by its ID.
+func (p *Program) Value(id int32) *Value {
+	if id < p.firstID {
+		return p.parent.Value(id)
+	}
+	return p.values[id-p.firstID]
+}
+
+// Values lists the values that this program made, each after its arguments, except for a Phi's next.
+func (p *Program) Values() []*Value { return p.values }
+
+// Point is a place in the program.
+type Point struct {
+	Loop *Loop
+	// Guard is the condition under which an iteration of Loop gets here.
+	Guard     *Value
+	Construct *Construct // the innermost directive
+	Node      *ast.Node
+	// Via is the call in the function's own text that leads here, or nil.
+	Via *ast.Node
+	// Order grows along the text.
+	Order int
+	// InTest is set in Loop's condition, which runs once more than its body.
+	InTest bool
+}
+
+// Line is the line in the function's own text.
+func (p Point) Line() int {
+	if p.Via != nil {
+		return p.Via.Line()
+	}
+	return p.Node.Line()
+}
+
+// Loop is a loop of the function, or of a callee at one of its calls.
+type Loop struct {
+	// Point is where the loop stands; its Loop is the parent.
+	Point
+	Index    int
+	Depth    int
+	Children []*Loop
+	// Accesses and Calls hold those of the loop's whole text, its first clause included.
+	Accesses []*Access
+	Calls    []*Call
+	Branches []Branch // its own only
+	// Before holds the variables before the loop and its directives, if it is in the function's own text.
+	Before Scope
+
+	// The values made within the loop have IDs from Counter's up to EndID.
+	Counter    *Value
+	EndID      int32
+	Phis       []*Value
+	ExitValues []*Value // one for each Phi
+	Cond       *Value
+	// Limits are the parts of Cond that count the iterations.
+	Limits []Limit
+	// Trips is the number of iterations that Limits allow; nil without any.
+	Trips *Value
+	// Open is set if Cond has parts that are not among Limits.
+	Open bool
+	// Rough is set if Trips rests on floating-point steps, or on a break.
+	Rough bool
+	// Stated is the count from a "loopcast: trips" comment.
+	Stated *Value
+	Exits  []Exit
+	// Unrolled counts the iterations of inner loops that were copied into this one.
+	Unrolled int
+
+	constructs []*Construct
+}
+
+// Limit holds while Gap - Step*counter > 0.
+type Limit struct{ Gap, Step *Value }
+
+// Exit is a jump out of a loop.
+type Exit struct {
+	Guard *Value
+	Node  *ast.Node
+}
+
+// Branch is a choice between paths.
+type Branch struct {
+	Cond, Guard *Value
+	Node        *ast.Node
+}
+
+// Bit is the loop's bit in Value.Varies.
+func (l *Loop) Bit() uint64 { return 1 << l.Depth }
+
+// Parent is the enclosing loop; nil for the body.
+func (l *Loop) Parent() *Loop { return l.Loop }
+
+// Encloses reports whether inner is l or lies in it.
+func (l *Loop) Encloses(inner *Loop) bool {
+	for inner != nil && inner.Depth > l.Depth {
+		inner = inner.Parent()
+	}
+	return inner == l
+}
+
+// Path lists the loops from depth 1 down to l.
+func (l *Loop) Path() []*Loop {
+	path := make([]*Loop, l.Depth)
+	for ; l.Depth > 0; l = l.Parent() {
+		path[l.Depth-1] = l
+	}
+	return path
+}
+
+// All yields l and the loops in it, parents first.
+func (l *Loop) All() iter.Seq[*Loop] { return func(yield func(*Loop) bool) { l.all(yield) } }
+
+func (l *Loop) all(yield func(*Loop) bool) bool {
+	if !yield(l) {
+		return false
+	}
+	for _, child := range l.Children {
+		if !child.all(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Directives lists the constructs that stand directly before the loop, outermost first.
+func (l *Loop) Directives() []*Construct { return l.constructs }
+
+// Counted reports whether the loop always runs exactly Trips iterations.
+func (l *Loop) Counted() bool { return l.Trips != nil && !l.Open && !l.Rough && len(l.Exits) == 0 }
+
+// TestsLast reports whether the loop is a do-while.
+func (l *Loop) TestsLast() bool { return l.Node.Kind == ast.DoWhile }
+
+// PhiOf finds the value that a variable carries between iterations, or nil.
+func (l *Loop) PhiOf(v *ast.Var) *Value {
+	for _, phi := range l.Phis {
+		if phi.Var == v {
+			return phi
+		}
+	}
+	return nil
+}
+
+// Access is a read or write of memory.
+type Access struct {
+	Point
+	Address *Value
+	Bytes   *Value
+	Store   bool
+	// Value is what is loaded or stored. It is a Load unless an earlier store supplied it.
+	Value *Value
+	// Volatile accesses may not be reordered.
+	Volatile bool
+}
+
+// Write is an assignment to a scalar variable.
+type Write struct {
+	Point
+	Var *ast.Var
+}
+
+// Call is a call that is not pure arithmetic.
+type Call struct {
+	Point
+	Args    []*Value
+	Library *libc.Function
+	// Hazard says why iterations that make the call cannot overlap, if they cannot.
+	Hazard string
+	// Globals holds the global variables at a call of a function of this file.
+	Globals Scope
+	clock   int
+}
+
+// Construct is one run of a directive.
+type Construct struct {
+	Point
+	Directive *ast.Directive
+	// Clauses holds the value of each clause that takes one, by name.
+	Clauses map[string]*Value
+	Maps    []Mapping
+	before  Scope
+}
+
+// Within finds the innermost construct, from c outwards, that satisfies test.
+func (c *Construct) Within(test func(*ast.Directive) bool) *Construct {
+	for c != nil && !test(c.Directive) {
+		c = c.Construct
+	}
+	return c
+}
+
+// Mapping is one item of a map clause.
+type Mapping struct {
+	Node      *ast.Node
+	Direction string
+	Always    bool
+	// Start and Bytes give the memory. Bytes is nil if the item does not tell.
+	Start, Bytes *Value
+}
+
+// Visit says that Node runs wherever the point is reached.
+type Visit struct {
+	Node  *ast.Node
+	Loop  *Loop
+	Guard *Value
+}
+
+// Scope is the variables at some point.
+type Scope struct {
+	vars   []*ast.Var
+	values []*Value
+	// visibleFrom is the first variable of the function being run; before it are the globals, and any callers'.
+	globals, visibleFrom int
+	clock                int
+}
+
+// All yields the variables that can be named, innermost first, with their values.
+// A variable in memory yields its address.
+func (s Scope) All() iter.Seq2[*ast.Var, *Value] {
+	return func(yield func(*ast.Var, *Value) bool) {
+		for i := len(s.vars) - 1; i >= 0; i-- {
+			if (i >= s.visibleFrom || i < s.globals) && s.vars[i] != nil && !yield(s.vars[i], s.values[i]) {
+				return
+			}
+		}
+	}
+}
+
+// ValueOf is the value of a variable, or nil.
+func (s Scope) ValueOf(v *ast.Var) *Value {
+	for candidate, value := range s.All() {
+		if candidate == v {
+			return value
+		}
+	}
+	return nil
+}
+
+// Sees reports whether v's name means v here.
+func (s Scope) Sees(v *ast.Var) bool {
+	for candidate := range s.All() {
+		if candidate.Name == v.Name && (candidate.FileScope || !candidate.Lasting() || candidate == v) {
+			return candidate == v
+		}
+	}
+	return false
+}

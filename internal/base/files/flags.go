@@ -1,0 +1,45 @@
+package files
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Flag is a compiler flag that changes how a file is read.
+type Flag struct{ Name, Value string }
+
+// PreprocessorFlags picks the macros, include folders and forced includes out of a compiler's arguments.
+func PreprocessorFlags(args []string) ([]Flag, error) {
+	var flags []Flag
+	for i := 0; i < len(args); i++ {
+		for _, name := range [...]string{"-D", "-U", "-I", "-isystem", "-iquote", "-include"} {
+			value, matches := strings.CutPrefix(args[i], name)
+			if !matches || args[i] == "-include-pch" {
+				continue
+			}
+			if value == "" {
+				i++
+				if i == len(args) {
+					return nil, fmt.Errorf("the flag %s needs a value", name)
+				}
+				value = args[i]
+			}
+			flags = append(flags, Flag{name, value})
+			break
+		}
+	}
+	return flags, nil
+}
+
+// RebaseFlags keeps the preprocessor's flags, with their relative paths resolved against dir.
+func RebaseFlags(args []string, dir string) ([]string, error) {
+	flags, err := PreprocessorFlags(args)
+	var rebased []string
+	for _, flag := range flags {
+		if flag.Name != "-D" && flag.Name != "-U" {
+			flag.Value = Resolve(dir, flag.Value)
+		}
+		rebased = append(rebased, flag.Name+flag.Value)
+	}
+	return rebased, err
+}

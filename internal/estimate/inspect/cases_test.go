@@ -1,0 +1,105 @@
+package inspect_test
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/loopcast/loopcast/internal/base/opaque"
+	"github.com/loopcast/loopcast/internal/estimate/inspect"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/testkit"
+	"github.com/loopcast/loopcast/parser"
+)
+
+func load(t *testing.T, path string, flags ...string) *unit.Unit {
+	file, err := parser.ParseFile(path, parser.Options{Flags: flags})
+	require.NoError(t, err)
+	return unit.New(opaque.Open(file), unit.Safety{})
+}
+
+func loopsOf(t *testing.T, u *unit.Unit, function string, set map[string]float64) []inspect.Loop {
+	list, err := inspect.File(u, function, unit.Given{Set: set}, 4)
+	require.NoError(t, err)
+	return inspect.All(list)
+}
+
+var clause = regexp.MustCompile(`(\w+)\((\S+?:)?([^)]*)\)`)
+
+// items splits clauses into one entry for each variable, so that their order and grouping do not matter.
+func items(clauses string) (list []string) {
+	for _, match := range clause.FindAllStringSubmatch(clauses, -1) {
+		for name := range strings.SplitSeq(match[3], ",") {
+			list = append(list, match[1]+" "+match[2]+strings.TrimSpace(name))
+		}
+	}
+	return list
+}
+
+func TestModelLabelledCases(t *testing.T) {
+	var cases []struct {
+		File, Function, Why string
+		Line                int
+		Set                 map[string]float64
+		Flags               []string
+		Trips, Iterations   *float64
+		Parallel            *bool
+		Clauses             *string
+	}
+	require.NoError(t, json.Unmarshal([]byte(testkit.Read(t, testkit.Path("cases", "expected.json"))), &cases))
+	require.NotEmpty(t, cases)
+	t.Chdir(testkit.Path("cases"))
+	for _, c := range cases {
+		t.Run(c.File, func(t *testing.T) {
+			all := loopsOf(t, load(t, c.File, c.Flags...), c.Function, c.Set)
+			at := slices.IndexFunc(all, func(l inspect.Loop) bool { return l.Line == c.Line })
+			require.GreaterOrEqual(t, at, 0)
+			loop, nest := all[at], inspect.All(all[at:at+1])
+			if c.Trips != nil {
+				assert.InDelta(t, *c.Trips, loop.Trips, 1e-9**c.Trips, c.Why)
+			}
+			if c.Iterations != nil {
+				assert.InDelta(t, *c.Iterations, nest[len(nest)-1].Iterations, 1e-9**c.Iterations, c.Why)
+			}
+			if c.Parallel != nil {
+				assert.Equal(t, *c.Parallel, loop.Parallel, "%s %v", c.Why, loop.Reasons)
+				assert.Equal(t, loop.Parallel, len(loop.Reasons) == 0)
+			}
+			if c.Clauses != nil {
+				assert.ElementsMatch(t, items(*c.Clauses), items(loop.Clauses), c.Why)
+			}
+		})
+	}
+}
+
+// The measured kernels' parallel variants were checked against their serial results, so their directives are safe ones.
+func TestMeasuredKernelsParallelLoopsAreFoundSafe(t *testing.T) {
+	paths, err := filepath.Glob(testkit.Path("measured", "train", "kernels", "*.c"))
+	require.NoError(t, err)
+	safe, directed := 0, 0
+	for _, path := range paths {
+		u, stem := load(t, path), strings.TrimSuffix(filepath.Base(path), ".c")
+		if u.Function(stem+"_cpu") == nil {
+			continue
+		}
+		serial, threaded := loopsOf(t, u, stem+"_serial", nil), loopsOf(t, u, stem+"_cpu", nil)
+		for i, l := range threaded {
+			assert.Empty(t, l.Faults, path)
+			if len(l.Directives) > 0 {
+				directed++
+				if len(serial) == len(threaded) && serial[i].Parallel {
+					safe++
+				}
+			}
+		}
+	}
+	t.Logf("%d of %d", safe, directed)
+	assert.Greater(t, directed, 500)
+	assert.GreaterOrEqual(t, float64(safe)/float64(directed), 0.95)
+}

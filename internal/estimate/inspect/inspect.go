@@ -1,0 +1,123 @@
+// Package inspect describes a file's loops: their counts, their dependences, and what both rest on.
+package inspect
+
+import (
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/estimate/loops"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+)
+
+// Loop is one loop of a function's own text.
+type Loop struct {
+	File     string `json:"file"`
+	Function string `json:"function"`
+	Line     int    `json:"line"`
+	EndLine  int    `json:"end_line"`
+	// Trips is the mean for each entry, and Iterations the total in one call. Both take every branch of unknown odds.
+	Trips      float64 `json:"trips"`
+	Iterations float64 `json:"iterations"`
+	Exact      bool    `json:"exact"`
+	// Parallel is set if a directive with Clauses, and an atomic on each line of Atomics, makes the loop safe.
+	Parallel    bool     `json:"parallel"`
+	Clauses     string   `json:"clauses"`
+	Atomics     []int    `json:"atomics,omitempty"`
+	Reasons     []string `json:"reasons"`
+	Assumptions []string `json:"assumptions"`
+	// Directives lists those that the loop already has, and Faults what is provably wrong with them.
+	Directives []string `json:"directives,omitempty"`
+	Faults     []Fault  `json:"faults,omitempty"`
+	Loops      []Loop   `json:"loops"`
+}
+
+// Fault is a race or a wrong map clause.
+type Fault struct {
+	Kind    string `json:"kind"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+// File describes the loops of one function, or of all if name is empty.
+func File(u *unit.Unit, name string, given unit.Given, threads int) (list []Loop, err error) {
+	defer unit.Guard(u.Source.Name, &err)
+	functions := u.WithLoops()
+	if name != "" {
+		fn, err := u.Named(name)
+		if err != nil {
+			return nil, err
+		}
+		functions = []*unit.Function{fn}
+	}
+	list = []Loop{}
+	for _, fn := range functions {
+		list = append(list, function(fn, given, threads)...)
+	}
+	return list, nil
+}
+
+type describer struct {
+	fn      *unit.Function
+	counter *loops.Counter
+}
+
+func function(fn *unit.Function, given unit.Given, threads int) (list []Loop) {
+	overridden := fn.Overridden(fn.Merge(given))
+	whole := fn.Counted(overridden)
+	for _, site := range fn.Sites(false) {
+		// Each region has its own default size, as it does in advice.
+		top := whole.Loops[site.Loops[0].Index]
+		part := loops.Analyse(whole.Part(top, site.Statements, flow.Options{Overridden: overridden}))
+		binding := fn.Bind(part, given)
+		binding.Threads = threads
+		loop := describer{fn, whole.NewCounter(binding)}.describe(top)
+		var sizes []string
+		for _, size := range fn.Describe(part, binding, given) {
+			sizes = append(sizes, size.String())
+		}
+		loop.Assumptions = append(append([]string{}, sizes...), loop.Assumptions...)
+		list = append(list, loop)
+	}
+	return list
+}
+
+func (d describer) describe(l *flow.Loop) Loop {
+	analysis := d.fn.Deps()
+	original := analysis.Loops[l.Index]
+	count, verdict := d.counter.Iterations(l), analysis.Verdict(original)
+	out := Loop{
+		File: l.Node.Span.File(), Function: d.fn.Name, Line: l.Line(), EndLine: l.Node.Span.EndLine(), Trips: d.counter.Trips(l), Iterations: count.Most, Exact: count.Exact,
+		Parallel: verdict.Parallel, Reasons: append([]string{}, verdict.Reasons...), Assumptions: []string{}, Loops: []Loop{},
+	}
+	if note := d.counter.Notes[l]; note != "" {
+		out.Assumptions = append(out.Assumptions, note)
+	}
+	if verdict.Parallel {
+		out.Clauses, out.Assumptions = ast.FormatClauses(verdict.Clauses(true)), append(out.Assumptions, verdict.Caveats()...)
+		for _, statement := range verdict.Atomics(true) {
+			out.Atomics = append(out.Atomics, statement.Line())
+		}
+		slices.Sort(out.Atomics)
+	}
+	for _, c := range l.Directives() {
+		out.Directives = append(out.Directives, c.Directive.String())
+	}
+	for _, fault := range analysis.Faults(original) {
+		out.Faults = append(out.Faults, Fault{fault.Kind(), fault.Directive.Span.Line(), fault.Message})
+	}
+	for _, child := range l.Children {
+		if child.Via == nil {
+			out.Loops = append(out.Loops, d.describe(child))
+		}
+	}
+	return out
+}
+
+// All lists loops and those in them, parents first.
+func All(list []Loop) (all []Loop) {
+	for _, l := range list {
+		all = append(append(all, l), All(l.Loops)...)
+	}
+	return all
+}

@@ -1,0 +1,243 @@
+// Package kernel is the one path from source, sizes and a device to work, cost
+// terms and network inputs. Generating, training and predicting all go through it.
+package kernel
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/estimate/loops"
+	"github.com/loopcast/loopcast/internal/estimate/paragraph"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+)
+
+// Subject is code to be timed, at any sizes: one call of a function, or one run
+// of a region. It is safe for concurrent use.
+type Subject struct {
+	Function *unit.Function
+	// compiled is the code as a compiler would shape it, and plain as it is written, for ports.
+	compiled, plain *view
+	// firstLoop is the index, in the function's program, of plain's first loop.
+	firstLoop int
+}
+
+// view is one program of a subject, with what is made from it on demand.
+type view struct {
+	analysis func() *loops.Analysis
+	graph    func() *paragraph.Graph
+	// topologies holds the graph as each Encoder numbers it.
+	topologies sync.Map
+}
+
+// maxGraphNodes bounds the network's work on a huge function. Its loops are all still costed.
+const maxGraphNodes = 1500
+
+func newView(roots []*ast.Node, build func() *loops.Analysis) *view {
+	v := &view{analysis: sync.OnceValue(build)}
+	v.graph = sync.OnceValue(func() *paragraph.Graph {
+		return paragraph.Build(roots, v.analysis().Program, paragraph.Options{Compact: true, MaxNodes: maxGraphNodes})
+	})
+	return v
+}
+
+// Whole is one call of a function. overridden names the constants that the user sets.
+func Whole(fn *unit.Function, overridden map[string]bool) *Subject {
+	roots := []*ast.Node{fn.Def}
+	return &Subject{
+		Function: fn, firstLoop: 1,
+		compiled: newView(roots, func() *loops.Analysis {
+			return loops.Analyse(fn.Build(flow.Options{Unroll: true, Overridden: overridden}))
+		}),
+		plain: newView(roots, func() *loops.Analysis { return fn.Counted(overridden) }),
+	}
+}
+
+// Region is one run of a site's statements, or of a variant's.
+func Region(fn *unit.Function, site *transform.Site, statements []*ast.Node, overridden map[string]bool) *Subject {
+	part := func(statements []*ast.Node, unroll bool) *view {
+		return newView(statements, func() *loops.Analysis {
+			whole := fn.ProgramWith(overridden)
+			return loops.Analyse(whole.Part(whole.Loops[site.Loops[0].Index], statements, flow.Options{Unroll: unroll, Overridden: overridden}))
+		})
+	}
+	return &Subject{Function: fn, firstLoop: site.Loops[0].Index, compiled: part(statements, true), plain: part(site.Statements, false)}
+}
+
+// Sized is a subject at given sizes. It is safe for concurrent use.
+type Sized struct {
+	*Subject
+	Binding *loops.Binding
+	// given is what the binding was made from.
+	given unit.Given
+
+	profiles [2]func() *loops.Profile // compiled, then plain
+}
+
+// At binds the subject's sizes.
+func (s *Subject) At(given unit.Given, threads int) *Sized {
+	b := s.Function.Bind(s.compiled.analysis(), given)
+	b.Threads = threads
+	return s.bound(b, given)
+}
+
+// Like gives the subject the sizes of another variant of the same code.
+func (s *Subject) Like(other *Sized) *Sized { return s.bound(other.Binding, other.given) }
+
+func (s *Subject) bound(b *loops.Binding, given unit.Given) *Sized {
+	z := &Sized{Subject: s, Binding: b, given: given}
+	z.profiles[0] = sync.OnceValue(func() *loops.Profile { return s.compiled.analysis().Profile(b) })
+	z.profiles[1] = sync.OnceValue(func() *loops.Profile {
+		profile, whole := s.plain.analysis().Profile(b), s.Function.Program()
+		for i := 1; i < len(profile.Loops) && s.firstLoop+i-1 < len(whole.Loops); i++ {
+			if v := s.Function.Deps().Verdict(whole.Loops[s.firstLoop+i-1]); v.Independent && len(v.Reductions)+len(v.Updates) > 0 {
+				profile.Loops[i].Independence = cost.Reducing
+			} else if v.Independent {
+				profile.Loops[i].Independence = cost.Independent
+			}
+		}
+		// Ported devices have no 64-bit reals.
+		profile.Work = profile.Narrowed(4)
+		return profile
+	})
+	return z
+}
+
+// CountsThreads reports whether the code's work depends on omp_get_num_threads.
+func (s *Subject) CountsThreads() bool { return s.compiled.analysis().Used[flow.ThreadCount] }
+
+// Sizes lists the sizes on which the counts depend, with their sources.
+func (z *Sized) Sizes() []unit.Size {
+	return z.Function.Describe(z.compiled.analysis(), z.Binding, z.given)
+}
+
+// Caveats lists what the time leaves out or guesses because the code could not be followed.
+func (z *Sized) Caveats() (caveats []string) {
+	program := z.compiled.analysis()
+	if program.Irregular != "" {
+		caveats = append(caveats, program.Irregular+", so the counts may be wrong")
+	}
+	for _, call := range program.Calls {
+		caveat := fmt.Sprintf("the time of %s is not known, and is taken to be small", call.Node.Text)
+		if call.Node.Kind == ast.Unread {
+			caveat = fmt.Sprintf("line %d could not be parsed, and is not counted", call.Line())
+		} else if call.Hazard == "" || call.Node.Kind != ast.Call {
+			continue
+		}
+		if !slices.Contains(caveats, caveat) && len(caveats) < maxCaveats {
+			caveats = append(caveats, caveat)
+		}
+	}
+	return caveats
+}
+
+const maxCaveats = 5
+
+// Work is what the code does when a compiler builds it as it stands.
+func (z *Sized) Work() *loops.Profile { return z.profiles[0]() }
+
+// Case is sized code on a device.
+type Case struct {
+	Profile *loops.Profile
+	// Work is the profile's, at the run's precision.
+	Work    *cost.Work
+	Machine *cost.Machine
+	Run     cost.Run
+	Bill    *cost.Bill
+	view    *view
+}
+
+// On prices the code on a device.
+func (z *Sized) On(m *cost.Machine, run cost.Run) *Case {
+	c := &Case{Machine: m, Run: run, view: z.compiled}
+	if m.Class.Ported() {
+		c.Profile, c.view = z.profiles[1](), z.plain
+	} else {
+		c.Profile = z.profiles[0]()
+	}
+	c.Work = c.Profile.Work
+	if run.Precision > 0 {
+		c.Work = c.Work.Narrowed(run.Precision)
+	}
+	c.Bill = m.Bill(c.Work, run)
+	return c
+}
+
+// Basic is the case on one chip and at the precision written, which is what the network is trained on.
+func (c *Case) Basic() *Case {
+	if c.Machine.Chips() == 1 && c.Run.Precision == 0 {
+		return c
+	}
+	basic, one := *c, *c.Machine
+	one.Shape, basic.Run.Precision = nil, 0
+	basic.Machine, basic.Work = &one, c.Profile.Work
+	basic.Bill = one.Bill(basic.Work, basic.Run)
+	return &basic
+}
+
+// Applied is a function with a recipe applied wherever it is legal.
+type Applied struct {
+	Sites    []*transform.Site
+	Variants []*transform.Variant
+}
+
+// Apply applies a recipe to each of a function's regions that can take it. It fails if none can.
+func Apply(fn *unit.Function, r transform.Recipe, resident bool) (*Applied, error) {
+	sites, applied := fn.Sites(resident), &Applied{}
+	var refusals []error
+	// A region that cannot be collapsed or swapped still gets the rest of the recipe.
+	simpler := transform.Recipe{Base: r.Base, Mapped: r.Mapped, Exact: r.Exact, Schedule: r.Schedule, Chunk: r.Chunk, Threads: r.Threads, Teams: r.Teams, TeamSize: r.TeamSize}
+	whole := false
+	try := func(site *transform.Site) {
+		covered := func(l *flow.Loop) bool {
+			return slices.ContainsFunc(applied.Sites, func(s *transform.Site) bool { return slices.Contains(s.Loops, l) })
+		}
+		if slices.ContainsFunc(site.Loops, covered) {
+			return
+		}
+		v, err := site.Apply(r)
+		whole = whole || err == nil
+		if err != nil && len(site.Loops) == 1 {
+			refusals = append(refusals, err)
+		}
+		if err != nil && simpler != r && r.Base != transform.Keep {
+			v, err = site.Apply(simpler)
+		}
+		if err == nil {
+			applied.Sites, applied.Variants = append(applied.Sites, site), append(applied.Variants, v)
+		}
+	}
+	if r.Mapped && !r.Remap {
+		for _, run := range transform.Neighbours(sites) {
+			try(run)
+		}
+	}
+	for _, site := range sites {
+		try(site)
+	}
+	switch {
+	case len(sites) == 0 && r != transform.Recipe{}:
+		return nil, errors.New(fn.Name + " has no loop of its own")
+	case len(sites) > 0 && !whole:
+		return nil, fmt.Errorf("%s cannot be applied: %w", r, refusals[0])
+	}
+	return applied, nil
+}
+
+// Edits lists the changes to the file.
+func (a *Applied) Edits() (edits []transform.Edit) {
+	for _, v := range a.Variants {
+		edits = append(edits, v.Edits...)
+	}
+	return edits
+}
+
+// Function is the edited function.
+func (a *Applied) Function(fn *unit.Function) *unit.Function {
+	return fn.Unit.Adopt(transform.Replace(fn.Function, a.Sites, a.Variants))
+}

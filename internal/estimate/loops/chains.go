@@ -1,0 +1,211 @@
+package loops
+
+import (
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
+)
+
+// nominalLatency is each operation's latency in cycles, on a typical server core.
+var nominalLatency = [cost.Ops]float64{
+	cost.Add: 3, cost.Multiply: 4, cost.MultiplyAdd: 4, cost.Compare: 2, cost.Extreme: 5, cost.Round: 5, cost.Convert: 5,
+	cost.Select: 1.5, cost.Integer: 1, cost.IntMultiply: 3, cost.ConstDivide: 7, cost.Index: 0.5, cost.Divide: 12, cost.Sqrt: 17,
+	cost.IntDivide: 13, cost.Exp: 40, cost.Log: 45, cost.Trig: 55, cost.Pow: 80, cost.Hyperbolic: 80, cost.InverseTrig: 80,
+	cost.Root: 80, cost.Erf: 80, cost.Remainder: 50, cost.RoundCall: 15, cost.Call: 40,
+}
+
+const (
+	loadLatency    = 5
+	forwardLatency = 7 // from a store to a load of the same address
+	// headStart keeps paths that come from an earlier iteration ahead of any that start afresh.
+	headStart = 1e6
+)
+
+// blend is a weighted sum of two latencies, with no part below zero.
+func blend(a, b cost.Latency, x, y float64) cost.Latency {
+	mix := func(a, b float64) float64 { return max(a*x+b*y, 0) }
+	return cost.Latency{Add: mix(a.Add, b.Add), Multiply: mix(a.Multiply, b.Multiply), Slow: mix(a.Slow, b.Slow),
+		Integer: mix(a.Integer, b.Integer), Memory: mix(a.Memory, b.Memory)}
+}
+
+// carrier is something that one iteration hands to the next: a variable, or an element in memory.
+type carrier struct {
+	from, to *flow.Value
+	delay    float64
+	inMemory bool
+	// odds is how often an iteration really takes it from the one before.
+	odds float64
+}
+
+// findChains measures how much latency each iteration adds to the next, by timing three iterations.
+func (p *profiler) findChains(l *flow.Loop) {
+	if l.Depth == 0 {
+		return
+	}
+	out, carriers := &p.Work.Loops[l.Index], p.carriers(l)
+	arrival := map[*flow.Value]cost.Latency{}
+	for _, t := range p.traced[l.Index] {
+		if path := p.timeOf(t.Value, l, arrival); t.Store && path.Total() > out.Path.Total() {
+			out.Path = path
+		}
+	}
+	if len(carriers) == 0 {
+		return
+	}
+
+	ready := make([]cost.Latency, len(carriers))
+	var first []cost.Latency
+	for round := range 3 {
+		clear(arrival)
+		for i, c := range carriers {
+			if round == 0 {
+				ready[i].Memory = headStart
+			}
+			arrival[c.from] = ready[i]
+		}
+		for i, c := range carriers {
+			ready[i] = p.timeOf(c.to, l, arrival)
+			ready[i].Memory += c.delay
+		}
+		if round == 0 {
+			first = slices.Clone(ready)
+		}
+	}
+	for i, c := range carriers {
+		a, b := ready[i], first[i]
+		if a.Total() < headStart {
+			continue
+		}
+		growth := blend(a, b, c.odds/2, -c.odds/2)
+		out.Obstacles |= p.obstacleOf(c)
+		if growth.Total() > out.Chain.Total() {
+			out.Chain = growth
+			out.ChainContinues = c.from.Op == flow.Phi && c.from.Args[0].Op == flow.Phi && c.from.Args[0].Step == nil
+		}
+	}
+}
+
+func (p *profiler) carriers(l *flow.Loop) []carrier {
+	var list []carrier
+	for _, phi := range l.Phis {
+		if phi.Step == nil && p.census.uses[phi.ID] > 0 {
+			list = append(list, carrier{from: phi, to: phi.Args[1], odds: 1})
+		}
+	}
+	for i, load := range p.census.registers {
+		if load.Store || load.Loop != l || l.Encloses(load.Address.Root().Loop) {
+			continue
+		}
+		for _, store := range slices.Backward(p.census.registers[i:]) {
+			if store.Store && store.Loop == l && store.Address == load.Address {
+				list = append(list, carrier{from: load.Value, to: store.Value, odds: 1})
+				break
+			}
+		}
+	}
+	traces, streams := p.traced[l.Index], p.Work.Loops[l.Index].Streams
+	for _, load := range traces {
+		for _, store := range traces {
+			if load.Store || !store.Store || streams[load.stream].Array != streams[store.stream].Array {
+				continue
+			}
+			same, both := 0, 0.0
+			for i, address := range p.shifted(l).evaluate(load.Address) {
+				if address == store.at[i] {
+					same++
+					both += p.oddsOf(store.Guard)[i] * float64(p.shifted(l).evaluate(load.Guard)[i]) / width
+				}
+			}
+			if root := load.Address.Root(); same < width/2 || root.Op == flow.Object && l.Encloses(root.Loop) {
+				continue
+			}
+			// A compiler keeps the element in a register unless another store may reach it.
+			c := carrier{from: load.Value, to: store.Value, inMemory: true, odds: both}
+			if slices.ContainsFunc(traces, func(other trace) bool {
+				return other.Store && streams[other.stream].Array != streams[store.stream].Array && p.compilerMayAlias(store, other)
+			}) || streams[store.stream].Wobbly&l.Bit() != 0 || !store.Guard.Is(1) {
+				c.delay = forwardLatency
+			}
+			list = append(list, c)
+		}
+	}
+	return list
+}
+
+// timeOf is when a value is ready within an iteration of l.
+func (p *profiler) timeOf(v *flow.Value, l *flow.Loop, arrival map[*flow.Value]cost.Latency) cost.Latency {
+	if known, found := arrival[v]; found || !v.VariesIn(l) || v.Op == flow.Phi && v.Loop == l {
+		return known
+	}
+	args := v.Args
+	if v.Op == flow.Phi {
+		args = args[:1] // an inner loop's own chain is billed to that loop
+	}
+	if v.Op == flow.Select && p.census.jumps[v.Args[0].ID] {
+		// The branch is predicted, and only the arm that is taken counts.
+		yes, no, odds := p.timeOf(args[1], l, arrival), p.timeOf(args[2], l, arrival), p.share(v.Loop, args[0])
+		if yes.Total() >= headStart == (no.Total() >= headStart) {
+			arrival[v] = blend(yes, no, odds, 1-odds)
+			return arrival[v]
+		}
+		args = args[1:]
+	}
+	var latest cost.Latency
+	for _, arg := range args {
+		if at := p.timeOf(arg, l, arrival); at.Total() > latest.Total() {
+			latest = at
+		}
+	}
+	op, counted := p.classify(v, p.census)
+	switch cycles := nominalLatency[op]; {
+	case v.Op == flow.Load:
+		latest.Integer += loadLatency
+	case !counted || p.census.fused[v.ID] || len(args) < len(v.Args):
+	case op == cost.Add || op == cost.Compare:
+		latest.Add += cycles
+	case op >= cost.Divide:
+		latest.Slow += cycles
+	case op.Floating():
+		latest.Multiply += cycles
+	default:
+		latest.Integer += cycles
+	}
+	arrival[v] = latest
+	return latest
+}
+
+func (p *profiler) obstacleOf(c carrier) cost.Obstacles {
+	switch {
+	case c.inMemory:
+		return cost.MemoryDependence
+	case !reduces(c.to, c.from, p.census.uses), p.steering[c.from.ID] && p.locates(c.from):
+		return cost.Recurrence
+	case c.from.Type.Class == flow.Real:
+		return cost.RealReduction
+	}
+	return cost.IntReduction
+}
+
+// locates reports whether a carried variable picks an address within its loop, as the count does in a compaction.
+func (p *profiler) locates(phi *flow.Value) bool {
+	return phi.Op == flow.Phi && slices.ContainsFunc(p.traced[phi.Loop.Index], func(t trace) bool { return dependsOn(t.Address, phi) })
+}
+
+// reduces reports whether next comes from phi through associative operations whose results nothing else uses.
+func reduces(next, phi *flow.Value, uses []int32) bool {
+	switch {
+	case next == phi:
+		return true
+	case next.Level() < phi.Level() || uses[next.ID] > 2:
+		return false
+	case next.Op == flow.Select:
+		return reduces(next.Args[1], phi, uses) && reduces(next.Args[2], phi, uses) && !dependsOn(next.Args[0], phi)
+	case next.Op == flow.Sub || next.Op == flow.Convert && next.Args[0].Type.Class == next.Type.Class:
+		return reduces(next.Args[0], phi, uses)
+	case next.Op == flow.Math && (next.Library.Stem == "fmin" || next.Library.Stem == "fmax"),
+		slices.Contains([]flow.Op{flow.Add, flow.BitAnd, flow.BitOr, flow.BitXor, flow.Min, flow.Max}, next.Op):
+		return len(next.Args) == 2 && reduces(next.Args[0], phi, uses) != reduces(next.Args[1], phi, uses)
+	}
+	return next.Op == flow.Mul && slices.Contains(next.Args, phi)
+}

@@ -1,0 +1,145 @@
+package loops
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/base/sizes"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+)
+
+// Profile is a program's work at given sizes.
+type Profile struct {
+	*cost.Work
+	// Assumptions describes each count that is an estimate.
+	Assumptions []string
+	// Frequencies gives, for each of the program's Visits, the share of its loop's iterations that reach it.
+	Frequencies []float64
+}
+
+// profiler builds one Profile.
+type profiler struct {
+	*sampler
+	*cost.Work
+	census *census
+	// traced holds the sampled addresses of each loop's accesses.
+	traced [][]trace
+}
+
+// Profile measures the program's work from sampled iterations.
+func (a *Analysis) Profile(b *Binding) *Profile {
+	p := &profiler{sampler: a.newSampler(b), Work: &cost.Work{Loops: make([]cost.Loop, len(a.Loops))}, census: a.census()}
+	defer p.release()
+	profile := &Profile{Work: p.Work, Frequencies: make([]float64, len(a.Visits))}
+	for _, l := range a.Loops {
+		if note := p.countLoop(l); note != "" && !slices.Contains(profile.Assumptions, note) {
+			profile.Assumptions = append(profile.Assumptions, note)
+		}
+	}
+	for i, visit := range a.Visits {
+		profile.Frequencies[i] = p.share(visit.Loop, visit.Guard)
+	}
+	p.countOperations()
+	p.findStreams()
+	p.findLaunches()
+	for _, l := range a.Loops {
+		p.countBranches(l)
+		p.findChains(l)
+		p.findObstacles(l)
+	}
+	p.findReuse()
+	return profile
+}
+
+// countLoop fills in a loop's counts, and describes them if they are an estimate.
+func (p *profiler) countLoop(l *flow.Loop) string {
+	s, out := p.sampled(l), &p.Work.Loops[l.Index]
+	if l.Depth > 0 {
+		p.rescue(l, s)
+		out.Parent = l.Parent().Index
+	}
+	out.Depth, out.Line, out.Entries, out.Iterations = l.Depth, l.Line(), s.entries, s.iterations
+	out.Innermost, out.Unrolled = len(l.Children) == 0, float64(l.Unrolled)
+	out.Estimated, out.Guessed, out.Divergence = s.basis != "", s.guessed, 1
+	out.Uneven = slices.Max(s.trips[:]) != slices.Min(s.trips[:])
+	out.Spread = max(slices.Max(s.trips[:])/max(s.trips.mean(), 1), 1)
+	if !out.Estimated {
+		return ""
+	}
+	return fmt.Sprintf("the loop on line %d makes about %s trips (%s)", l.Line(), sizes.Number(math.Round(out.Trips())), s.basis)
+}
+
+// rescue counts exactly a loop that is entered too rarely for the samples to meet it, as under "if (i == 0)".
+func (p *profiler) rescue(l *flow.Loop, s *sampledLoop) {
+	met := 0
+	for _, w := range s.weight {
+		if w > 0 {
+			met++
+		}
+	}
+	if met >= 4 || l.Depth == 1 || p.natures[l.Guard.ID]&fromData != 0 || l.Guard.Varies == 0 && (l.Trips == nil || l.Trips.Varies == 0) {
+		return
+	}
+	counter := p.NewCounter(p.binding)
+	// This runs for every variant and size, so it gets far less time than inspect does.
+	counter.sampler, counter.allowance = p.sampler, counter.allowance/32
+	s.entries, s.iterations = counter.Entries(l).Expected, counter.Iterations(l).Expected
+	for i := range s.weight {
+		s.weight[i] = s.iterations
+	}
+}
+
+func (p *profiler) countOperations() {
+	// spread[i] is the work of an iteration that takes every path that some lane takes.
+	spread := make([]float64, len(p.Work.Loops))
+	for _, o := range p.census.operations {
+		share := p.share(o.loop, o.when)
+		p.Work.Loops[o.loop.Index].Mix[o.op][o.width] += share
+		if o.when != nil && p.natures[o.when.ID]&(fromData|hashed) != 0 {
+			spread[o.loop.Index] += nominalLatency[o.op] * (1 - math.Pow(1-share, 16) - share)
+		}
+	}
+	for i := range p.Work.Loops {
+		loop, mean := &p.Work.Loops[i], 8.0
+		for op := range cost.Ops {
+			mean += loop.Mix.Of(op) * nominalLatency[op]
+		}
+		loop.Divergence += max(spread[i], 0) / mean
+	}
+}
+
+func (p *profiler) countBranches(l *flow.Loop) {
+	out, seen := &p.Work.Loops[l.Index], map[*flow.Value]bool{}
+	for _, branch := range l.Branches {
+		test := branch.Cond
+		if test.Op == flow.Not {
+			test = test.Args[0]
+		}
+		// A compiler moves a test that does not change out of the loop.
+		if seen[test] || l.Depth == 0 || !test.VariesIn(l) {
+			continue
+		}
+		seen[test] = true
+		if branch.Node.Kind == ast.Switch {
+			out.Obstacles |= cost.Switch
+		} else if !p.census.jumps[test.ID] {
+			continue
+		}
+		reached, odds := p.share(l, branch.Guard), p.share(l, test)
+		out.Branches += reached
+		if origin := p.natures[test.ID]; origin&(fromData|hashed) != 0 && test.Op != flow.And && test.Op != flow.Or {
+			out.Surprises += reached * min(odds, 1-odds)
+			distinct := reached * min(odds, 1-odds) * out.Iterations
+			for outer := l.Parent(); outer.Depth > 0 && !test.VariesIn(outer); outer = outer.Parent() {
+				distinct /= max(p.Work.Loops[outer.Index].Trips(), 1)
+			}
+			out.DistinctSurprises += distinct
+		}
+	}
+	if out.Estimated && out.Uneven && len(l.Exits) == 0 {
+		out.Surprises, out.DistinctSurprises = out.Surprises+1/max(out.Trips(), 1), out.DistinctSurprises+out.Entries
+	}
+}

@@ -1,0 +1,201 @@
+// Package unit holds the analyses of one file, each made when it is first needed.
+package unit
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/loopcast/loopcast/internal/analysis/alias"
+	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/estimate/loops"
+	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/safety/deps"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+)
+
+// Safety says what the dependence tests may not assume or do.
+type Safety struct{ StrictAlias, StrictFP bool }
+
+// Unit is a parsed file with its analyses. It is safe for concurrent use.
+type Unit struct {
+	*ast.File
+	safety    Safety
+	aliases   func() *alias.Analysis
+	functions map[*ast.Function]*Function
+	byName    map[string]*Function
+	calls     func() *callGraph
+}
+
+// Function is one function's analyses.
+type Function struct {
+	*ast.Function
+	Unit *Unit
+	// Program is the function as written, with nothing overridden.
+	Program func() *flow.Program
+	Deps    func() *deps.Analysis
+	// constants holds the names of the constants that --set could override.
+	constants func() map[string]bool
+	programs  sync.Map // of a Key to *overriddenProgram
+}
+
+// New prepares to analyse a file.
+func New(file *ast.File, safety Safety) *Unit {
+	u := &Unit{File: file, safety: safety, functions: map[*ast.Function]*Function{}, byName: map[string]*Function{}}
+	u.aliases = sync.OnceValue(func() *alias.Analysis { return alias.Analyse(file) })
+	u.calls = sync.OnceValue(u.findCalls)
+	for _, fn := range file.Functions {
+		u.functions[fn] = u.Adopt(fn)
+		u.byName[fn.Name] = u.functions[fn]
+	}
+	return u
+}
+
+// Adopt prepares to analyse a function of the file, or an edited copy of one.
+func (u *Unit) Adopt(fn *ast.Function) *Function {
+	f := &Function{Function: fn, Unit: u}
+	f.Program = sync.OnceValue(func() *flow.Program { return flow.Build(fn, u.aliases(), flow.Options{}) })
+	f.Deps = sync.OnceValue(func() *deps.Analysis {
+		return deps.Analyse(f.Program(), deps.Options{StrictAlias: u.safety.StrictAlias, StrictFP: u.safety.StrictFP, Callers: callers{f}})
+	})
+	f.constants = sync.OnceValue(func() map[string]bool {
+		names := map[string]bool{}
+		for _, v := range f.Program().Values() {
+			if v.Op == flow.Named {
+				names[v.Name] = true
+			}
+		}
+		return names
+	})
+	return f
+}
+
+// WithLoops lists the functions of the file's own text that have loops.
+func (u *Unit) WithLoops() []*Function {
+	var list []*Function
+	for _, fn := range u.Functions {
+		if fn.Def.Span.Source == u.Source && fn.Def.Any((*ast.Node).IsLoop) {
+			list = append(list, u.functions[fn])
+		}
+	}
+	return list
+}
+
+// ErrNoFunction is the cause when a file lacks a named function.
+var ErrNoFunction = errors.New("no function")
+
+// Named finds a function by name.
+func (u *Unit) Named(name string) (*Function, error) {
+	if f := u.byName[name]; f != nil {
+		return f, nil
+	}
+	return nil, fmt.Errorf("%s: %w %q could be read; there %s", u.Source.Name, ErrNoFunction, name, listNames(u.WithLoops()))
+}
+
+// Choose finds the named function or, without a name, the only candidate: a
+// function with loops, or one that calls such, which nothing else in the file calls.
+func (u *Unit) Choose(name string) (*Function, error) {
+	if name != "" {
+		return u.Named(name)
+	}
+	candidates := u.WithLoops()
+	if len(candidates) > 1 {
+		outermost := slices.DeleteFunc(slices.Clone(candidates), func(f *Function) bool { return len(u.calls().callers[f.Name]) > 0 })
+		if len(outermost) == 1 && outermost[0].Name != "main" {
+			candidates = outermost
+		}
+	}
+	if len(candidates) == 0 && len(u.Functions) == 1 {
+		return u.functions[u.Functions[0]], nil
+	} else if len(candidates) != 1 {
+		return nil, fmt.Errorf("%s: name the function: there %s", u.Source.Name, listNames(candidates))
+	}
+	return candidates[0], nil
+}
+
+func listNames(functions []*Function) string {
+	var names []string
+	for _, f := range functions[:min(len(functions), 12)] {
+		names = append(names, f.Name)
+	}
+	switch {
+	case len(names) == 0:
+		return "is none with a loop"
+	case len(names) == 1:
+		return "is " + names[0]
+	case len(functions) > len(names):
+		names = append(names, "...")
+	}
+	return "are " + strings.Join(names, ", ")
+}
+
+// Overridden picks out the given names that the function, or a callee, has as constants.
+func (f *Function) Overridden(given map[string]float64) map[string]bool {
+	var names map[string]bool
+	for name := range given {
+		if !slices.ContainsFunc(f.Params, func(p *ast.Var) bool { return p.Name == name }) && f.constants()[name] {
+			if names == nil {
+				names = map[string]bool{}
+			}
+			names[name] = true
+		}
+	}
+	return names
+}
+
+// Key identifies a set of overridden names.
+func Key(overridden map[string]bool) string {
+	return strings.Join(slices.Sorted(maps.Keys(overridden)), " ")
+}
+
+type overriddenProgram struct {
+	program func() *flow.Program
+	counted func() *loops.Analysis
+}
+
+func (f *Function) with(overridden map[string]bool) *overriddenProgram {
+	key := Key(overridden)
+	known, found := f.programs.Load(key)
+	if !found {
+		p := &overriddenProgram{program: f.Program}
+		if key != "" {
+			p.program = sync.OnceValue(func() *flow.Program { return f.Build(flow.Options{Overridden: overridden}) })
+		}
+		p.counted = sync.OnceValue(func() *loops.Analysis { return loops.Analyse(p.program()) })
+		known, _ = f.programs.LoadOrStore(key, p)
+	}
+	return known.(*overriddenProgram)
+}
+
+// ProgramWith is the function with some constants overridden. Its loops have the same indices as Program's.
+func (f *Function) ProgramWith(overridden map[string]bool) *flow.Program {
+	return f.with(overridden).program()
+}
+
+// Counted is ProgramWith, prepared for counting.
+func (f *Function) Counted(overridden map[string]bool) *loops.Analysis {
+	return f.with(overridden).counted()
+}
+
+// Build makes a program of the function with other options than Program's.
+func (f *Function) Build(options flow.Options) *flow.Program {
+	return flow.Build(f.Function, f.Unit.aliases(), options)
+}
+
+// Sites lists the function's regions.
+func (f *Function) Sites(resident bool) []*transform.Site {
+	calls := f.Unit.calls()
+	return transform.Sites(f.Deps(), transform.Setting{
+		InParallel: calls.inParallel[f.Name] || f.DeclareTarget, InDataRegion: calls.inDataRegion[f.Name] || calls.entersData, Resident: resident,
+	})
+}
+
+// Guard turns a panic in the analysis into an error, so that one odd file cannot end a caller's program. Defer it.
+func Guard(name string, err *error) {
+	if problem := recover(); problem != nil {
+		*err = fmt.Errorf("%s: internal error, which is a bug in loopcast: %v", name, problem)
+	}
+}

@@ -1,0 +1,183 @@
+// Package compdb finds a file's macros and include folders in compile_commands.json
+// or compile_flags.txt. It reads the commands, and never runs them.
+package compdb
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/google/shlex"
+
+	"github.com/loopcast/loopcast/internal/base/files"
+)
+
+const (
+	commandsName = "compile_commands.json"
+	flagsName    = "compile_flags.txt"
+	// MaxBytes is the size of the largest database that is read.
+	MaxBytes = 512 << 20
+)
+
+// Finder gives each file its flags. It is safe for concurrent use.
+type Finder struct {
+	read func(path string) ([]byte, error)
+	// named is the database that the user gave, if any.
+	named *database
+
+	mutex sync.Mutex
+	found map[string]lookup
+}
+
+type lookup struct {
+	*database
+	err error
+}
+
+// New makes a Finder. location is a database or its folder; if it is "", each
+// file gets the nearest one in or above its own folder, or in a build folder there.
+func New(location string, read func(path string) ([]byte, error)) (f *Finder, err error) {
+	f = &Finder{read: read, found: map[string]lookup{}}
+	if extension := strings.ToLower(filepath.Ext(location)); extension == ".json" || extension == ".txt" {
+		f.named, err = f.load(location)
+	} else if location != "" {
+		f.named, err = f.first(filepath.Join(location, commandsName), filepath.Join(location, flagsName))
+		if f.named == nil && err == nil {
+			err = fmt.Errorf("%s: has no %s or %s", location, commandsName, flagsName)
+		}
+	}
+	return f, err
+}
+
+// Flags returns a file's preprocessor flags, with their paths resolved.
+func (f *Finder) Flags(path string) ([]string, error) {
+	if f.named != nil {
+		return f.named.flags(path)
+	}
+	near := f.nearest(filepath.Dir(path))
+	if near.database == nil {
+		return nil, near.err
+	}
+	return near.flags(path)
+}
+
+// nearest remembers its answer for each folder on the way, since score asks again on every line.
+func (f *Finder) nearest(start string) (near lookup) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	var passed []string
+	for dir := range files.Ancestors(start) {
+		var known bool
+		near, known = f.found[dir]
+		if known {
+			break
+		}
+		passed = append(passed, dir)
+		near.database, near.err = f.first(filepath.Join(dir, commandsName), filepath.Join(dir, flagsName), filepath.Join(dir, "build", commandsName))
+		if near.database != nil || near.err != nil {
+			break
+		}
+	}
+	for _, dir := range passed {
+		f.found[dir] = near
+	}
+	return near
+}
+
+func (f *Finder) first(paths ...string) (*database, error) {
+	for _, path := range paths {
+		if db, err := f.load(path); !errors.Is(err, fs.ErrNotExist) {
+			return db, err
+		}
+	}
+	return nil, nil
+}
+
+type entry struct {
+	Directory, File, Command string
+	Arguments                []string
+}
+
+type database struct {
+	path string
+	// entries is by the files' real paths. common is for every file.
+	entries map[string]*entry
+	common  *entry
+}
+
+func (f *Finder) load(path string) (*database, error) {
+	raw, err := f.read(path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := files.ReadAll(path, files.Text(bytes.NewReader(raw)), MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	db := &database{path: path, entries: map[string]*entry{}}
+	if !strings.EqualFold(filepath.Ext(path), ".json") {
+		db.common = &entry{Directory: filepath.Dir(path)}
+		for line := range strings.Lines(string(text)) {
+			// People write "-I include" on one line, although the format wants two.
+			line = strings.TrimSpace(line)
+			if strings.HasPrefix(line, "-") && len(line) > 2 {
+				name, value, _ := strings.Cut(line, " ")
+				if flags, _ := files.PreprocessorFlags([]string{name}); len(flags) == 0 {
+					line = name + strings.TrimSpace(value)
+				}
+			}
+			if line != "" {
+				db.common.Arguments = append(db.common.Arguments, line)
+			}
+		}
+		return db, nil
+	}
+	var entries []entry
+	if err := json.Unmarshal(text, &entries); err != nil {
+		return nil, describe(path, text, err)
+	}
+	for i := range entries {
+		e := &entries[i]
+		e.Directory = files.Resolve(filepath.Dir(path), e.Directory)
+		if key := files.Real(files.Resolve(e.Directory, e.File)); db.entries[key] == nil {
+			db.entries[key] = e
+		}
+	}
+	return db, nil
+}
+
+func describe(path string, text []byte, err error) error {
+	offset := int64(0)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		offset = syntax.Offset
+	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		offset, err = mismatch.Offset, errors.New("expected a list of objects with directory, file, and arguments or command")
+	}
+	return fmt.Errorf("%s:%d: %w", path, 1+bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n")), err)
+}
+
+func (db *database) flags(path string) (flags []string, err error) {
+	e := db.common
+	if e == nil {
+		e = db.entries[files.Real(path)]
+		if e == nil {
+			return nil, nil
+		}
+	}
+	args := e.Arguments
+	if len(args) == 0 {
+		args, err = shlex.Split(e.Command)
+	}
+	if err == nil {
+		flags, err = files.RebaseFlags(args, e.Directory)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: the flags for %s: %w", db.path, path, err)
+	}
+	return flags, nil
+}

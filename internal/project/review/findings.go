@@ -1,0 +1,151 @@
+package review
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/loopcast/loopcast/internal/report"
+	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/safety/deps"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/predict"
+)
+
+// finder makes one file's findings.
+type finder struct {
+	*state
+	text *ast.Source
+	// added holds the lines that a diff of the file shows as new.
+	added map[int]bool
+	// issued counts the findings with each fingerprint.
+	issued map[string]int
+}
+
+func (r *reviewer) newFinder(ctx context.Context, s *state) (*finder, error) {
+	added, err := r.addedLines(ctx, s)
+	return &finder{state: s, text: ast.NewSource(s.name, s.source.Text), added: added, issued: map[string]int{}}, err
+}
+
+// anchor is the line to comment on: one that the change adds if it can be, since hosts show no others.
+func (f *finder) anchor(n *nest) int {
+	for line := n.Span().Line(); line <= n.Span().EndLine() && !f.added[n.Line()]; line++ {
+		if f.added[line] {
+			return line
+		}
+	}
+	return n.Line()
+}
+
+// finding has a fingerprint that holds no line number or figure, so that it survives edits elsewhere and new models.
+func (f *finder) finding(rule string, n *nest, line int, message string) report.Finding {
+	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %x", rule, f.name, n.fn.Name, n.shape)))[:16]
+	f.issued[key]++
+	return report.Finding{Rule: rule, File: f.name, Line: line, Function: n.fn.Name, Message: message, Fingerprint: fmt.Sprintf("%s:%d", key, f.issued[key])}
+}
+
+var lineNumbers = regexp.MustCompile(`lines? \d+( and \d+)?`)
+
+// newFaults lists those that a region did not have before. Its own text need not have changed: a declaration may have moved.
+func (n *nest) newFaults() []deps.Fault {
+	faults := n.Faults()
+	if n.partner == nil || len(faults) == 0 {
+		return faults
+	}
+	known := n.partner.Faults()
+	if n.partner.shape == n.shape && len(known) == len(faults) {
+		return nil
+	}
+	key := func(fault deps.Fault) string {
+		return fault.Directive.String() + lineNumbers.ReplaceAllString(fault.Message, "")
+	}
+	return slices.DeleteFunc(faults, func(fault deps.Fault) bool {
+		return slices.ContainsFunc(known, func(old deps.Fault) bool { return key(old) == key(fault) })
+	})
+}
+
+func (f *finder) faults(n *nest) (findings []report.Finding) {
+	for _, fault := range n.newFaults() {
+		line, rule, title := fault.Directive.Span.Line(), report.Race, "Data race"
+		if fault.Kind() != "race" {
+			rule, title = report.WrongMap, "Wrong map"
+		}
+		if fault.Directive.Span.Source != n.Span().Source || !f.added[line] && f.added[f.anchor(n)] {
+			line = f.anchor(n)
+		}
+		findings = append(findings, f.finding(rule, n, line, title+": "+fault.Message+"."))
+	}
+	return findings
+}
+
+func (f *finder) advice(n *nest, c predict.Choice) report.Finding {
+	gain := report.Gain(c)
+	finding := f.finding(report.Advised, n, f.anchor(n), strings.ToUpper(gain[:1])+gain[1:]+".")
+	if c.Option.Flags != "" {
+		finding.Message += " Build with `" + c.Option.Flags + "`."
+	}
+	finding.Device, finding.Variant, finding.Assumptions, finding.Seconds = c.Option.Device, c.Option.Variant, report.Assumptions(c), c.From.Seconds-c.Option.Seconds
+	return finding
+}
+
+// change is advice with its suggestions. patched is the file with only this choice made.
+func (f *finder) change(n *nest, c predict.Choice, patched []byte) report.Finding {
+	finding := f.advice(n, c)
+	finding.Suggestions, finding.Diff = f.suggestions(c), report.DiffNamed(f.name, f.source.Text, patched)
+	// JSON cannot carry other encodings, and a suggestion that garbled a comment would not be the patch.
+	if slices.ContainsFunc(finding.Suggestions, func(s report.Suggestion) bool { return !utf8.ValidString(s.Text) }) {
+		finding.Suggestions, finding.Message = nil, finding.Message+" The lines are not UTF-8, so get the change with `--format patch`."
+	}
+	return finding
+}
+
+// port is advice to move a region to a device that runs no OpenMP. It ranks by what it adds to the best patch.
+func (f *finder) port(n *nest, region *predict.Region, port predict.Option) report.Finding {
+	finding, best := f.advice(n, predict.Choice{Region: region, Option: port, From: region.Baseline.Prediction}), region.Best()
+	finding.Seconds = best.Seconds - port.Seconds
+	if len(best.Edits) > 0 {
+		finding.Message += fmt.Sprintf(" Without a port, the best is %s.", report.Seconds(best.Seconds))
+	}
+	finding.Message += fmt.Sprintf(" The port needs %s. The figure comes from formulas that have not met hardware.", strings.Join(port.Needs, "; "))
+	return finding
+}
+
+// suggestions turns edits into replacements of whole lines: one for the region, then any for its callees.
+func (f *finder) suggestions(c predict.Choice) (list []report.Suggestion) {
+	inRegion := func(e transform.Edit) bool {
+		return e.End >= f.text.LineStart(covering(f.after, c.Region.Line, c.Region.EndLine).Span().Line()) && f.text.LineOf(e.Start) <= c.Region.EndLine
+	}
+	var groups [][]transform.Edit
+	var last transform.Edit
+	for _, e := range c.Option.Edits {
+		edit := transform.Edit{Start: e.Start, End: e.End, Text: e.Text}
+		if groups == nil || !(inRegion(last) && inRegion(edit)) && f.text.LineOf(last.End) < f.text.LineOf(edit.Start) {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1], last = append(groups[len(groups)-1], edit), edit
+	}
+	for _, group := range groups {
+		if slices.ContainsFunc(group, inRegion) {
+			list = slices.Insert(list, 0, f.replacement(group))
+		} else {
+			list = append(list, f.replacement(group))
+		}
+	}
+	return list
+}
+
+// replacement covers the lines of some edits, which are in order.
+func (f *finder) replacement(edits []transform.Edit) report.Suggestion {
+	first, last := f.text.LineOf(edits[0].Start), f.text.LineOf(edits[len(edits)-1].End)
+	start, lastStart := f.text.LineStart(first), f.text.LineStart(last)
+	end := lastStart + len(bytes.TrimRight(f.text.Text[lastStart:f.text.LineStart(last+1)], "\r\n"))
+	for i := range edits {
+		edits[i].Start, edits[i].End = edits[i].Start-start, edits[i].End-start
+	}
+	return report.Suggestion{Line: first, EndLine: last, EndColumn: end - lastStart + 1, Text: string(transform.ApplyEdits(f.text.Text[start:end], edits))}
+}

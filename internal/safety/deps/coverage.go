@@ -1,0 +1,228 @@
+package deps
+
+import (
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/analysis/poly"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+)
+
+// block is a run of bytes that is certainly written, provided that each of counts is positive.
+type block struct {
+	start, length poly.Poly
+	counts        []poly.Poly
+	// at is the last of the stores.
+	at flow.Point
+}
+
+// definiteStores lists the stores to a root as blocks, joining those that lie
+// side by side and those in the two arms of an if.
+func (p *prover) definiteStores(root *flow.Value, accesses []*flow.Access, before int) []block {
+	var blocks []block
+	for _, access := range accesses {
+		if !access.Store || access.Address.Root() != root || access.Order >= before {
+			continue
+		}
+		b := block{start: p.offset(access.Address, 0), length: p.of(access.Bytes, 0), at: access.Point}
+		for joined := true; joined; {
+			joined = false
+			for _, other := range blocks {
+				if merged, ok := join(other, b); ok {
+					blocks, b, joined = append(blocks, b), merged, true
+					break
+				}
+			}
+		}
+		blocks = append(blocks, b)
+		if len(blocks) > 200 {
+			blocks = blocks[100:]
+		}
+	}
+	return blocks
+}
+
+func join(a, b block) (block, bool) {
+	switch x, y := a.at.Guard, b.at.Guard; {
+	case a.at.Loop != b.at.Loop:
+	case x == y && a.start.Plus(a.length).Equal(b.start):
+		b.start, b.length = a.start, a.length.Plus(b.length)
+		return b, true
+	case x == y && b.start.Plus(b.length).Equal(a.start):
+		b.length = a.length.Plus(b.length)
+		return b, true
+	case a.start.Equal(b.start) && a.length.Equal(b.length):
+		b.at.Guard = flow.Covering(x, y, b.at.Loop)
+		if b.at.Guard != nil {
+			return b, true
+		}
+	}
+	return b, false
+}
+
+// widen extends a block over whole runs of its loops, out to those directly in outer. It fails if gaps remain.
+func (p *prover) widen(b block, outer *flow.Loop) (block, bool) {
+	var pending []*flow.Loop
+	for ; b.at.Loop != outer; b.at.Loop, b.at.Guard = b.at.Loop.Parent(), b.at.Loop.Guard {
+		l := b.at.Loop
+		if !b.at.Guard.Is(1) || !l.Counted() || l.TestsLast() || len(l.Limits) != 1 {
+			return b, false
+		}
+		pending = append(pending, l)
+	}
+	inner := func(atom poly.Atom) bool { v := p.valueOf(atom); return v != nil && v.Level() > outer.Depth }
+	for len(pending) > 0 {
+		next := slices.IndexFunc(pending, func(l *flow.Loop) bool {
+			slope, _, linear := b.start.Linear(p.atom(l.Counter, 0))
+			return linear && (len(slope) == 0 || p.equal(slope, b.length) || p.equal(slope.Scale(-1), b.length))
+		})
+		if next < 0 {
+			return b, false
+		}
+		l := pending[next]
+		pending = slices.Delete(pending, next, next+1)
+		count := p.of(l.Trips, 0)
+		if l.Limits[0].Step.Is(1) && l.Trips.Op != flow.Select {
+			count = p.of(l.Limits[0].Gap, 0)
+		}
+		slope, rest, _ := b.start.Linear(p.atom(l.Counter, 0))
+		b.counts = append(slices.Clip(b.counts), count)
+		if count.Has(inner) {
+			return b, false
+		} else if len(slope) == 0 {
+			continue
+		}
+		b.start = rest
+		if !p.equal(slope, b.length) {
+			b.start = rest.Plus(slope.Times(count.Shift(-1)))
+		}
+		b.length = b.length.Times(count)
+	}
+	return b, !b.start.Has(inner)
+}
+
+// equal compares polynomials, with named constants at their values.
+func (p *prover) equal(x, y poly.Poly) bool { return len(p.resolved(x.Minus(y))) == 0 }
+
+func (p *prover) resolved(x poly.Poly) poly.Poly { return x.Map(p.resolveAtom) }
+
+func (p *prover) resolveAtom(atom poly.Atom) poly.Poly {
+	if v := p.valueOf(atom); v != nil {
+		if c, constant := v.Constant(); constant {
+			return poly.Int(c)
+		}
+	}
+	return poly.Of(atom)
+}
+
+// covered reports whether a load reads only what stores among accesses have written since an iteration of within began.
+func (p *prover) covered(load *flow.Access, accesses []*flow.Access, within *flow.Loop, given poly.Formula) bool {
+	start := p.offset(load.Address, 0)
+	end := start.Plus(p.of(load.Bytes, 0))
+	missed := []poly.Formula{given, p.inBounds(load, 0), p.at(load.Point, 0)}
+	miss := func(b block) {
+		ways := []poly.Formula{poly.Above(b.start, start), poly.Above(end, b.start.Plus(b.length))}
+		for _, count := range b.counts {
+			ways = append(ways, poly.AtLeast(nil, count))
+		}
+		missed = append(missed, poly.Or(ways...))
+	}
+	// guardIn is the condition under which an iteration of l, a loop around the load, reaches it.
+	guardIn := func(l *flow.Loop) *flow.Value {
+		point := load.Point
+		for point.Loop != l {
+			point = point.Loop.Point
+		}
+		return point.Guard
+	}
+	root := load.Address.Root()
+	for _, b := range p.definiteStores(root, accesses, load.Order) {
+		shared := b.at.Loop
+		for !shared.Encloses(load.Loop) {
+			shared = shared.Parent()
+		}
+		if b, dense := p.widen(b, shared); dense && within.Encloses(shared) && flow.Implies(guardIn(shared), b.at.Guard) {
+			miss(b)
+		}
+	}
+	// Earlier iterations of an inner loop around the load count too, as in pw[k] = pw[k-1] * x.
+	for _, b := range p.definiteStores(root, accesses, int(^uint(0)>>1)) {
+		l := b.at.Loop
+		slope, rest, _ := b.start.Linear(p.atom(l.Counter, 0))
+		if l != within && within.Encloses(l) && l.Encloses(load.Loop) && b.at.Guard.Is(1) && p.equal(slope, b.length) &&
+			!rest.Has(func(atom poly.Atom) bool { v := p.valueOf(atom); return v == nil || v.VariesIn(l) }) {
+			miss(block{start: rest, length: b.length.Times(p.of(l.Counter, 0))})
+		}
+	}
+	return p.defined(poly.And(missed...), nil).Map(p.resolveAtom).Impossible(&p.effort)
+}
+
+// maxScratchBytes keeps private copies well within a thread's stack.
+const maxScratchBytes = 256 << 10
+
+// privatise gives each thread its own copy of a local array or struct, if iterations pass nothing through it.
+func (s *search) privatise(root *flow.Value, v *Verdict) bool {
+	variable := root.Var
+	if root.Op != flow.Object || variable == nil || variable.Lasting() || !s.scope.Before.Sees(variable) || s.readLater(root) {
+		return false
+	}
+	if size, known := variable.Type.Size(); known && size > maxScratchBytes {
+		return false
+	}
+	// A pointer made before the loop would still reach the original.
+	for other, value := range s.scope.Before.All() {
+		if other != variable && s.scope.Node.Mentions(other) && (other.InMemory() && s.Aliases.Contents(value.Targets).Overlaps(root.Targets) ||
+			!other.InMemory() && value.Type.Class == flow.Address && slices.Contains(value.Origins(), root)) {
+			return false
+		}
+	}
+	keepsFirst := false
+	unordered := s.newSearch(s.scope, nil)
+	for _, load := range s.scope.Accesses {
+		if load.Store || load.Address.Root() != root || s.scope.Encloses(load.Loop) && s.covered(load, s.scope.Accesses, s.scope, poly.Formula{}) {
+			continue
+		}
+		// An element that the loop never writes is the same in every copy.
+		keepsFirst = true
+		if slices.ContainsFunc(s.scope.Accesses, func(store *flow.Access) bool {
+			return store.Store && store.Address.Root() == root && !unordered.impossible(unordered.collide(unordered.prover, conflict{store: store, other: load}))
+		}) {
+			return false
+		}
+	}
+	if keepsFirst {
+		v.FirstPrivate = append(v.FirstPrivate, variable)
+	} else {
+		v.Private = append(v.Private, variable)
+	}
+	return true
+}
+
+// readLater reports whether what the scope leaves in an object may be read outside it.
+func (s *search) readLater(root *flow.Value) bool {
+	top := s.scope.Path()[0]
+	later := func(p flow.Point) bool { return !s.scope.Encloses(p.Loop) && p.Order > top.Order }
+	mayBe := func(pointer *flow.Value) bool {
+		return pointer.Type.Class == flow.Address && (pointer.Root() == root || s.Places(pointer).Overlaps(root.Targets))
+	}
+	for _, call := range s.Calls {
+		if call.Hazard != "" && (call.Args == nil && later(call.Point) || slices.ContainsFunc(call.Args, mayBe)) {
+			return true
+		}
+	}
+	for _, load := range s.Accesses {
+		if load.Store || !later(load.Point) || !mayBe(load.Address) {
+			continue
+		}
+		// Another loop may use the same scratch space, refilling it first.
+		user := load.Loop
+		for user.Depth > 0 && !user.Parent().Encloses(s.scope) {
+			user = user.Parent()
+		}
+		if user.Encloses(s.scope) || load.Address.Root() != root ||
+			!s.newProver(user, flow.Algebra{ExpandFrom: 1, Resolve: true}).covered(load, user.Accesses, user, poly.Formula{}) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.Results, mayBe) || root.Var.Storage == ast.Param && root.Var.Type.Kind == ast.Unknown
+}

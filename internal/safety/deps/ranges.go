@@ -1,0 +1,214 @@
+package deps
+
+import (
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/analysis/poly"
+)
+
+// ranger finds the least and greatest values that subscripts take in some
+// loops, in terms of what is fixed while they run.
+type ranger struct {
+	*prover
+	// conditions holds, as polynomials that are >= 0, what makes every loop run at least once.
+	conditions []poly.Poly
+	// derived holds the atoms that stand for a quotient, minimum or maximum of fixed terms.
+	derived map[poly.Atom]derivation
+}
+
+type derivation struct {
+	op   flow.Op
+	x, y poly.Poly
+}
+
+func (a *Analysis) newRanger(loops []*flow.Loop) *ranger {
+	r := &ranger{prover: a.newProver(loops[0], flow.Algebra{ExpandFrom: loops[0].Depth}), derived: map[poly.Atom]derivation{}}
+	for _, top := range loops {
+		for l := range top.All() {
+			var running []poly.Formula
+			for outer := l; outer.Depth >= top.Depth; outer = outer.Parent() {
+				running = append(running, r.running(outer, 0))
+			}
+			for _, condition := range r.defined(poly.And(running...), r.varies).Certain().Project(r.fixed) {
+				r.require(condition)
+			}
+		}
+	}
+	return r
+}
+
+func (r *ranger) fixed(m poly.Monomial) bool { return !m.Has(r.varies) }
+
+// require adds a condition, unless it is implied, and drops those that it implies.
+func (r *ranger) require(condition poly.Poly) {
+	if r.proves(condition, nil) {
+		return
+	}
+	r.conditions = append(slices.DeleteFunc(r.conditions, func(old poly.Poly) bool {
+		return poly.AtLeast(condition, nil).Proves(&r.effort, old, nil)
+	}), condition)
+}
+
+func (r *ranger) context() poly.Formula {
+	facts := make([]poly.Formula, len(r.conditions))
+	for i, condition := range r.conditions {
+		facts[i] = poly.AtLeast(condition, nil)
+	}
+	return poly.And(facts...)
+}
+
+// proves reports whether the conditions imply x >= y.
+func (r *ranger) proves(x, y poly.Poly) bool {
+	gap := r.resolved(x.Minus(y))
+	if c, constant := gap.Constant(); constant || !gap.Valid() {
+		return constant && c >= 0
+	}
+	facts := []poly.Formula{poly.Above(nil, gap), r.context()}
+	if gap[0].Mono.Degree() > 1 || slices.ContainsFunc(gap, func(t poly.Term) bool { return t.Mono.Degree() > 1 }) {
+		// Products of what is not negative are not negative.
+		relevant := slices.DeleteFunc(slices.Clone(r.conditions), func(c poly.Poly) bool { return !c.Has(gap.Mentions) })
+		relevant = relevant[:min(len(relevant), 5)]
+		for i, a := range relevant {
+			for j, b := range relevant[i:] {
+				facts = append(facts, poly.AtLeast(a.Times(b), nil))
+				for _, c := range relevant[i+j+1:] {
+					facts = append(facts, poly.AtLeast(a.Times(b).Times(c), nil))
+				}
+			}
+		}
+	}
+	return r.defined(poly.And(facts...), nil).Map(r.resolveAtom).Impossible(&r.effort)
+}
+
+// derive makes an atom for op(x, y). A quotient's dividend must not be negative.
+func (r *ranger) derive(op flow.Op, x, y poly.Poly) poly.Poly {
+	if op == flow.Div {
+		if quotient, rest := x.Divide(y); len(rest) == 0 {
+			return quotient
+		}
+		cx, xConstant := x.Constant()
+		if cy, yConstant := y.Constant(); xConstant && yConstant && cy > 0 {
+			return poly.Int(poly.FloorDiv(cx, cy))
+		}
+	}
+	for atom, d := range r.derived {
+		if d.op == op && d.x.Equal(x) && d.y.Equal(y) {
+			return poly.Of(atom)
+		}
+	}
+	atom := r.extraAtom(extraKey{role: 'd', a: int32(len(r.derived))}, false)
+	self := poly.Of(atom)
+	r.derived[atom] = derivation{op, x, y}
+	switch either := poly.Or(poly.Same(self, x), poly.Same(self, y)); op {
+	case flow.Div:
+		r.definitions[atom] = poly.And(poly.Between(x.Minus(self.Times(y)), nil, y.Shift(-1)), poly.AtLeast(self, nil))
+	case flow.Min:
+		r.definitions[atom] = poly.And(poly.AtLeast(x, self), poly.AtLeast(y, self), either)
+	default:
+		r.definitions[atom] = poly.And(poly.AtLeast(self, x), poly.AtLeast(self, y), either)
+	}
+	return self
+}
+
+// extreme is the minimum or maximum of some terms, leaving out those that provably are not.
+func (r *ranger) extreme(op flow.Op, terms []poly.Poly) poly.Poly {
+	beats := func(x, y poly.Poly) bool {
+		if op == flow.Min {
+			x, y = y, x
+		}
+		return r.proves(x, y)
+	}
+	var kept []poly.Poly
+	for _, term := range terms {
+		if !slices.ContainsFunc(kept, func(other poly.Poly) bool { return beats(other, term) }) {
+			kept = append(slices.DeleteFunc(kept, func(other poly.Poly) bool { return beats(term, other) }), term)
+		}
+	}
+	result := kept[0]
+	for _, term := range kept[1:] {
+		result = r.derive(op, result, term)
+	}
+	return result
+}
+
+// reaching states that an access is made, within the ranger's loops.
+func (r *ranger) reaching(access *flow.Access) poly.Formula {
+	var facts []poly.Formula
+	for point := access.Point; point.Loop.Depth >= r.scope.Depth; point = point.Loop.Point {
+		l := point.Loop
+		facts = append(facts, r.holds(point.Guard, true, 0))
+		if point.InTest {
+			// The test runs once more than the body, so only what does not move with the loop is bounded.
+			continue
+		}
+		facts = append(facts, r.running(l, 0))
+		for _, limit := range l.Limits {
+			if gap, step := r.of(limit.Gap, 0), r.of(limit.Step, 0); !limit.Step.Is(1) && !gap.Has(r.varies) && !step.Has(r.varies) && !l.TestsLast() {
+				facts = append(facts, poly.AtLeast(r.derive(flow.Div, gap.Shift(-1), step), r.of(l.Counter, 0)))
+			}
+		}
+	}
+	return poly.And(facts...)
+}
+
+// bounds finds the least and greatest values of x where facts hold. reached is false if they never do.
+func (r *ranger) bounds(x poly.Poly, facts poly.Formula) (low, high poly.Poly, reached, found bool) {
+	target := r.extraAtom(extraKey{role: 't'}, true)
+	var lows, highs []poly.Poly
+	// Mentioning x brings in what is known of its atoms.
+	all := r.defined(poly.And(poly.Same(poly.Of(target), x), facts), r.varies)
+	found = all.Cases(&r.effort, func(c poly.Conjunction) bool {
+		c.Zero = slices.DeleteFunc(slices.Clone(c.Zero), func(p poly.Poly) bool { return p.Mentions(target) })
+		if (poly.Conjunction{NonNegative: slices.Concat(c.NonNegative, r.conditions), Zero: c.Zero}).Impossible() {
+			return true
+		}
+		greatest, hasGreatest := r.greatest(x, c, 0)
+		least, hasLeast := r.greatest(x.Scale(-1), c, 0)
+		lows, highs = append(lows, least.Scale(-1)), append(highs, greatest)
+		return hasGreatest && hasLeast
+	})
+	if !found || len(lows) == 0 {
+		return nil, nil, false, found
+	}
+	return r.extreme(flow.Min, lows), r.extreme(flow.Max, highs), true, true
+}
+
+// greatest bounds x from above, by elimination and, where sizes multiply indices, row by row.
+func (r *ranger) greatest(x poly.Poly, c poly.Conjunction, depth int) (poly.Poly, bool) {
+	if !x.Has(r.varies) || depth > 4 {
+		return x, !x.Has(r.varies)
+	}
+	var moving, fixed poly.Poly
+	for _, term := range x {
+		if r.fixed(term.Mono) {
+			fixed = append(fixed, term)
+		} else {
+			moving = append(moving, term)
+		}
+	}
+	unit := moving.Content()
+	moving, _ = moving.Divide(poly.Int(unit))
+	target := r.extraAtom(extraKey{role: 't'}, true)
+	with := poly.Conjunction{NonNegative: append(slices.Clip(c.NonNegative), moving.Minus(poly.Of(target))), Zero: c.Zero}
+	var candidates []poly.Poly
+	for _, bound := range with.Project(func(m poly.Monomial) bool { return m == poly.Monomial{target} || r.fixed(m) }) {
+		slope, limit, _ := bound.Linear(target)
+		if divisor, _ := slope.Constant(); divisor == -1 || divisor < 0 && r.proves(limit, nil) {
+			candidates = append(candidates, r.derive(flow.Div, limit, poly.Int(-divisor)))
+		}
+	}
+	if strides := r.strides(moving); len(strides) > 0 {
+		rows, rest := moving.Divide(strides[0])
+		lastRow, hasRow := r.greatest(rows, c, depth+1)
+		lastColumn, hasColumn := r.greatest(rest, c, depth+1)
+		if hasRow && hasColumn {
+			r.require(strides[0])
+			candidates = append(candidates, lastRow.Times(strides[0]).Plus(lastColumn))
+		}
+	}
+	if len(candidates) == 0 {
+		return nil, false
+	}
+	return r.extreme(flow.Min, candidates).Scale(unit).Plus(fixed), true
+}

@@ -1,0 +1,176 @@
+package deps
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+)
+
+// relation is how the memory at two roots is related.
+type relation struct {
+	kind relationKind
+	// why is an assumption if the roots are apart, and the trouble if they are tangled.
+	why string
+}
+
+type relationKind uint8
+
+const (
+	apart relationKind = iota
+	same
+	// rows are loaded from one array of pointers: the same memory exactly when loaded from the same place.
+	rows
+	tangled
+)
+
+// fresh reports whether a root is made anew in each iteration of l.
+func fresh(root *flow.Value, l *flow.Loop) bool {
+	return root.Op == flow.Object && root.Loop.Depth > 0 && l.Encloses(root.Loop)
+}
+
+// relate compares two roots as they are in different iterations of scope.
+func (a *Analysis) relate(x, y *flow.Value, scope *flow.Loop) relation {
+	return a.relateRoots(x.Root(), y.Root(), scope, map[[2]*flow.Value]bool{})
+}
+
+func isChoice(root *flow.Value) bool {
+	return root.Op == flow.Phi || root.Op == flow.ExitValue || root.Op == flow.Select
+}
+
+// loadOf looks through the conversion that makes a member of unknown type a pointer.
+func loadOf(root *flow.Value) *flow.Value {
+	if root.Op == flow.Convert {
+		root = root.Args[0]
+	}
+	if root.Op != flow.Load {
+		return nil
+	}
+	return root
+}
+
+func (a *Analysis) relateRoots(x, y *flow.Value, scope *flow.Loop, assumed map[[2]*flow.Value]bool) relation {
+	switch {
+	case x.Op == flow.Const || y.Op == flow.Const:
+		return relation{kind: apart}
+	case x == y && (scope == nil || !x.VariesIn(scope)):
+		return relation{kind: same}
+	case isChoice(x) || isChoice(y):
+		return a.relateChoices(x, y, scope, assumed)
+	case loadOf(x) != nil && loadOf(y) != nil:
+		if r, related := a.relateLoads(loadOf(x), loadOf(y), scope); related {
+			return r
+		}
+	}
+	return a.relateLeaves(x, y)
+}
+
+// relateChoices handles pointers that are swapped or chosen. Two that change
+// together are apart if they start apart and stay so.
+func (a *Analysis) relateChoices(x, y *flow.Value, scope *flow.Loop, assumed map[[2]*flow.Value]bool) relation {
+	if assumed[[2]*flow.Value{x, y}] {
+		return relation{kind: apart}
+	}
+	assumed[[2]*flow.Value{x, y}], assumed[[2]*flow.Value{y, x}] = true, true
+	var pairs [][2]*flow.Value
+	steady := scope == nil || !x.VariesIn(scope) && !y.VariesIn(scope)
+	together := x.Op == y.Op && len(x.Args) == len(y.Args) && (x.Op == flow.Select && x.Args[0] == y.Args[0] || x.Op != flow.Select && x.Loop == y.Loop)
+	if steady && together {
+		for i := range x.Args {
+			if i > 0 || x.Op != flow.Select {
+				pairs = append(pairs, [2]*flow.Value{x.Args[i].Root(), y.Args[i].Root()})
+			}
+		}
+	} else {
+		for _, first := range x.Origins() {
+			for _, second := range y.Origins() {
+				pairs = append(pairs, [2]*flow.Value{first, second})
+			}
+		}
+	}
+	result := relation{kind: apart}
+	for _, pair := range pairs {
+		r := a.relateRoots(pair[0], pair[1], nil, assumed)
+		if r.kind != apart {
+			return mayOverlap(x, y, "")
+		} else if r.why != "" {
+			result.why = r.why
+		}
+	}
+	return result
+}
+
+func mayOverlap(x, y *flow.Value, because string) relation {
+	if x.Label() == y.Label() {
+		return relation{tangled, x.Label() + " may point to the same memory in different iterations" + because}
+	}
+	return relation{tangled, fmt.Sprintf("%s and %s may point into the same memory%s", x.Label(), y.Label(), because)}
+}
+
+// relateLoads handles two pointers that are read from the same array or member.
+func (a *Analysis) relateLoads(x, y *flow.Value, scope *flow.Loop) (relation, bool) {
+	from, other := x.Args[0], y.Args[0]
+	parents := a.relate(from, other, scope)
+	if parents.kind == apart || !a.Places(from).Overlaps(a.Places(other)) {
+		return relation{}, false
+	}
+	switch {
+	case parents.kind == tangled || x.Version != y.Version:
+		return mayOverlap(x, y, ""), true
+	case from == other && parents.kind == same && (scope == nil || !from.VariesIn(scope)):
+		return relation{kind: same}, true
+	case a.options.StrictAlias:
+		return relation{tangled, "the rows of " + from.Label() + " may overlap (--strict-alias)"}, true
+	case a.Aliases.RowsMayRepeat(a.Places(from)):
+		return relation{tangled, "this file fills " + from.Label() + " with pointers that may overlap"}, true
+	}
+	return relation{rows, "the rows of " + from.Label() + " are distinct"}, true
+}
+
+func (a *Analysis) relateLeaves(x, y *flow.Value) relation {
+	if y.Op == flow.Object {
+		x, y = y, x
+	}
+	local := x.Op == flow.Object && (x.Var == nil || !x.Var.Lasting())
+	onEntry := func(v *flow.Value) bool {
+		return v.Op == flow.Input && v.Var != nil && v.Var.Storage != ast.Local && v.Varies == 0
+	}
+	isParam := func(v *flow.Value) bool { return onEntry(v) && v.Var.Storage == ast.Param }
+	switch {
+	case x == y:
+		return mayOverlap(x, y, "")
+	case x.Op == flow.Object && (y.Op == flow.Object || len(x.Targets) == 0), local && onEntry(y):
+		return relation{kind: apart}
+	case len(x.Targets) == 0 || len(y.Targets) == 0 || a.Aliases.Tangled:
+		return mayOverlap(x, y, "")
+	case !x.Targets.Overlaps(y.Targets):
+	case !isParam(x) || !isParam(y) || a.options.Callers == nil:
+		return mayOverlap(x, y, "")
+	default:
+		if call := a.options.Callers.Overlap(x.Var, y.Var); call != "" {
+			return mayOverlap(x, y, ": "+call)
+		}
+	}
+	restricted := func(v *flow.Value) bool { return onEntry(v) && v.Var.Type.Restrict }
+	switch {
+	case restricted(x) || restricted(y), local && x.Var != nil && !x.Var.AddressTaken && !a.options.StrictAlias:
+		return relation{kind: apart}
+	case a.options.StrictAlias:
+		return mayOverlap(x, y, " (--strict-alias; declare one restrict)")
+	}
+	names := []string{x.Label(), y.Label()}
+	slices.Sort(names)
+	return relation{apart, names[0] + " and " + names[1] + " do not overlap"}
+}
+
+// MayOverlap reports whether two pointers of the program, at one moment, may reach the same memory.
+func (a *Analysis) MayOverlap(x, y *flow.Value) bool {
+	r := a.relate(x, y, nil)
+	if r.kind != rows {
+		return r.kind != apart
+	}
+	algebra := flow.Algebra{Resolve: true}
+	distance, constant := algebra.Of(loadOf(x.Root()).Args[0]).Minus(algebra.Of(loadOf(y.Root()).Args[0])).Constant()
+	return !constant || distance == 0
+}

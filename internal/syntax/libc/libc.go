@@ -1,0 +1,99 @@
+// Package libc says what the functions of the C library do.
+package libc
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+)
+
+// Effect is what a call does besides returning a value.
+type Effect uint8
+
+// The effects.
+const (
+	Pure      Effect = iota
+	WritesOut        // sets the scalars that its pointer arguments point to
+	Copies           // memcpy and memmove
+	Fills            // memset
+	Allocates
+	Frees
+	Checks   // assert
+	Stateful // keeps hidden state or does I/O, and changes none of the caller's data
+	Inputs   // as Stateful, and writes through its pointer arguments
+	Exits
+	ThreadCount
+	ThreadNumber
+)
+
+// Function is a library function.
+type Function struct {
+	Name string
+	// Stem is the name without its precision suffix.
+	Stem   string
+	Effect Effect
+	Result *ast.Type
+	// Operand is the type to which arguments are converted, for maths functions.
+	Operand *ast.Type
+}
+
+const (
+	mathNames = `fabs copysign fmin fmax fdim floor ceil round trunc rint nearbyint fma sqrt cbrt hypot exp exp2 exp10 expm1
+		log log2 log10 log1p logb pow sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh erf erfc tgamma
+		fmod remainder ldexp scalbn nextafter j0 j1 y0 y1 creal cimag cabs carg`
+	statefulNames = `printf fprintf puts putchar fputs fputc putc fflush perror fwrite fopen fclose fseek ftell rewind getchar getc fgetc
+		feof ferror rand srand random srandom drand48 lrand48 srand48 lgamma lgammaf clock omp_get_wtime omp_set_num_threads omp_set_dynamic
+		sleep usleep getenv strlen strcmp strncmp memcmp`
+	inputNames = `scanf fscanf sscanf fread fgets read sprintf snprintf strcpy strncpy strcat gettimeofday clock_gettime time
+		rand_r erand48 posix_memalign omp_init_lock omp_destroy_lock omp_set_lock omp_unset_lock`
+)
+
+var table = sync.OnceValue(func() map[string]*Function {
+	functions := map[string]*Function{}
+	add := func(names string, effect Effect, result *ast.Type) {
+		for name := range strings.FieldsSeq(names) {
+			functions[name] = &Function{Name: name, Stem: name, Effect: effect, Result: result}
+		}
+	}
+	addMaths := func(stems string, effect Effect, result *ast.Type) {
+		for suffix, operand := range map[string]*ast.Type{"": ast.DoubleType, "f": ast.FloatType, "l": {Kind: ast.Float, Bytes: 16}} {
+			for stem := range strings.FieldsSeq(stems) {
+				f := &Function{Name: stem + suffix, Stem: stem, Effect: effect, Result: result, Operand: operand}
+				if result == nil {
+					f.Result = operand
+				}
+				functions[f.Name] = f
+			}
+		}
+	}
+	addMaths(mathNames, Pure, nil)
+	addMaths("lround llround lrint llrint", Pure, ast.LongType)
+	addMaths("sincos modf frexp", WritesOut, nil)
+	add("abs popcount popcountl popcountll clz clzl clzll ctz ctzl ctzll parity parityll ffs isnan isinf isfinite signbit "+
+		"isdigit isalpha isalnum isspace isupper islower toupper tolower", Pure, ast.IntType)
+	add("labs llabs expect offsetof", Pure, ast.LongType)
+	add("bswap32 bswap64", Pure, ast.SizeType)
+	add("memcpy memmove", Copies, ast.VoidType)
+	add("memset", Fills, ast.VoidType)
+	add("malloc calloc aligned_alloc alloca", Allocates, ast.PointerTo(ast.VoidType))
+	add("free", Frees, ast.VoidType)
+	add("assert prefetch", Checks, ast.VoidType)
+	add(statefulNames+" atoi atol atof", Stateful, ast.UnknownType)
+	add(inputNames, Inputs, ast.UnknownType)
+	add("exit abort _Exit", Exits, ast.VoidType)
+	add("omp_get_num_threads omp_get_max_threads omp_get_num_procs", ThreadCount, ast.IntType)
+	add("omp_get_thread_num", ThreadNumber, ast.IntType)
+	for name := range strings.FieldsSeq("rand random lrand48 atoi atol strlen rand_r") {
+		functions[name].Result = ast.IntType
+	}
+	return functions
+})
+
+// Callee returns the library function that a Call node calls, or nil.
+func Callee(call *ast.Node) *Function {
+	if call.Func == nil || call.Func.Def != nil || call.Func.Static {
+		return nil
+	}
+	return table()[strings.TrimPrefix(call.Text, "__builtin_")]
+}
