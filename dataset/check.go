@@ -9,6 +9,7 @@ import (
 
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser"
 )
@@ -108,7 +109,7 @@ func (c *checker) files(ctx context.Context, d *Dataset, side []*Dataset) error 
 			c.Errors = append(c.Errors, problemAt(d, first, "%v (%d rows name it)", err, len(indices)))
 			continue
 		}
-		u, checked, copied := unit.New(opaque.Open(file), unit.Safety{}), map[string]bool{}, false
+		u, checked, copied := unit.New(opaque.Open(file), nest.Settings{}), map[string]bool{}, false
 		for _, i := range indices {
 			row := d.Rows[i]
 			if fn, err := u.Choose(row.Function); err != nil {

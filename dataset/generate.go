@@ -23,7 +23,8 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/lab/synth"
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
+	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/parser"
 )
 
@@ -152,7 +153,7 @@ func (g *generator) kernel(index int) (rows []Row, err error) {
 		if err != nil {
 			return nil, err
 		}
-		return unit.New(opaque.Open(file), unit.Safety{}), nil
+		return unit.New(opaque.Open(file), nest.Settings{Trusting: true}), nil
 	}
 	plain, err := read([]byte(made.Text))
 	if err != nil {
@@ -199,16 +200,16 @@ func (g *generator) label(row Row, c kernel.Copy, sized *kernel.Sized, random *r
 		return machines[:count]
 	}
 	machines := draw(g.cpus, g.DevicesPerRow)
-	if c.Recipe.Base == transform.GPU {
+	if c.Recipe.Base == schedule.GPU {
 		machines = draw(g.gpus, g.DevicesPerRow)
-	} else if c.Recipe == (transform.Recipe{}) {
+	} else if c.Recipe == (schedule.Recipe{}) {
 		// Ports ignore directives, so only the plain code is labelled, on more of them.
 		machines = slices.Concat(machines, draw(g.ports, 5*g.DevicesPerRow))
 	}
 	for _, m := range machines {
 		row.Device, row.Threads = m.Name, 0
 		if m.Class == cost.CPU {
-			if row.Threads = 1; c.Recipe.Base == transform.CPU {
+			if row.Threads = 1; c.Recipe.Base == schedule.CPU {
 				row.Threads = max(int(m.Cores)>>max(random.IntN(7)-3, 0), min(int(m.Cores), 2))
 			}
 		}

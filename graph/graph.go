@@ -16,6 +16,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/loops"
 	"github.com/loopcast/loopcast/internal/estimate/paragraph"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser"
 )
@@ -68,7 +69,7 @@ type Edge struct {
 
 // Build makes a function's graph.
 func Build(file *parser.File, options Options) (out *Graph, err error) {
-	u := unit.New(opaque.Open(file), unit.Safety{})
+	u := unit.New(opaque.Open(file), nest.Settings{})
 	defer unit.Guard(u.Source.Name, &err)
 	fn, err := u.Choose(options.Function)
 	if err = cmp.Or(err, sizes.Check(options.Set), sizes.Check(options.Defaults)); err != nil {

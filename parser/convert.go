@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser/internal/cpp"
@@ -16,6 +17,10 @@ type converter struct {
 	tokens    []cpp.Token // the file's, or a fragment's while one is converted
 	typeNames map[string]bool
 	grammar   *grammar
+	builds    *builds
+	dropped   []dropped
+	// inFragment is set while tokens are not the file's.
+	inFragment bool
 
 	scopes     []map[string]entity
 	undeclared map[string]*ast.Var
@@ -28,7 +33,16 @@ type converter struct {
 	functionNotes        []cpp.Note
 	fileSizes            map[string]float64
 	globalArrays         []*ast.ArrayNote
+	globalDistinct       []ast.DistinctNote
 	declaringTarget      bool
+	// ignoring is set under a "loopcast: ignore" comment that stands above a function or a brace.
+	ignoring bool
+	// loopCount counts the loops so far.
+	loopCount int
+	// signatures holds the parameters with which each function was first declared.
+	signatures map[string]string
+	// packs reports whether a pragma may change how records are laid out.
+	packs func() bool
 
 	loopKeywords map[*ast.Node][]int32
 	unread       []unreadText
@@ -48,6 +62,7 @@ type entity struct {
 type unreadText struct {
 	first, last int32
 	why         *ast.Diagnostic
+	topLevel    bool
 }
 
 func convert(file *ast.File, source *cpp.Output) error {
@@ -58,10 +73,17 @@ func convert(file *ast.File, source *cpp.Output) error {
 	c := &converter{
 		file: file, source: source, tokens: source.Tokens, typeNames: findTypeNames(source.Tokens), grammar: newGrammar(),
 		scopes: []map[string]entity{{}}, undeclared: map[string]*ast.Var{}, functions: map[string]*ast.Function{},
-		loopKeywords: map[*ast.Node][]int32{},
+		loopKeywords: map[*ast.Node][]int32{}, builds: newBuilds(source), signatures: map[string]string{},
 	}
+	file.HiddenNames, file.Macros, file.PreprocessorLines = map[string]bool{}, source.MacroNames, source.Lines
+	c.packs = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(source.Pragmas, func(p cpp.Pragma) bool { return p.Tokens[0].Text == "pack" })
+	})
+	anchorNotes(source.Tokens, source.Notes)
 	defer c.grammar.close()
-	for it := range items(disguise(c.tokens, c.typeNames, file.CPlusPlus)) {
+	var pieces []piece
+	pieces, c.dropped = disguise(c.tokens, c.typeNames, file.CPlusPlus)
+	for it := range items(pieces) {
 		c.item(it)
 		if c.fatal != nil {
 			return c.fatal
@@ -73,6 +95,8 @@ func convert(file *ast.File, source *cpp.Output) error {
 	}
 	file.HasUnreadText = len(c.unread) > 0
 	c.listUnreadLoops()
+	c.warnUnattached(c.fileNotes)
+	c.describeFile()
 	return nil
 }
 
@@ -102,16 +126,21 @@ func (c *converter) item(it item) {
 	case root.damaged:
 		c.syntaxError(root)
 	default:
+		c.keepOnlyLastingNotes()
 		for _, s := range root.kids {
 			if list := c.declaration(s); list != nil {
 				c.file.Globals = append(c.file.Globals, list.Kids...)
 			}
 		}
 	}
-	if c.failure != nil {
+	unread := c.failure != nil
+	if unread {
 		c.giveUp(first, last)
+		c.fileNotes = slices.DeleteFunc(c.fileNotes, isAboutLoops) // they were for this item
 	}
-	c.dropMarks(last)
+	if passed := c.dropMarks(last); !unread {
+		c.warnUnattached(passed)
+	}
 }
 
 func (c *converter) definition(s *syntax, it item) {
@@ -132,14 +161,17 @@ func (c *converter) definition(s *syntax, it item) {
 	if c.failure != nil {
 		return
 	}
-	fn := c.declareFunction(d.name, d.typ, spec)
+	fn := c.declareFunction(d, spec, s.first(), body.first())
 	fn.Params, fn.DeclareTarget = d.params, fn.DeclareTarget || c.declaringTarget
 	start, definedAt, unstable := int(s.first()), c.source.DefinedAt, c.source.Unstable
 	fn.Sees = func(symbol string) bool {
 		place, defined := definedAt[symbol]
 		return defined && place <= start && !unstable[symbol]
 	}
+	c.topLevelMarks(body.first())
 	c.function, c.functionNotes = fn, nil
+	loopsBefore := c.loopCount
+	c.ignoring = slices.ContainsFunc(c.fileNotes, hasVerb("ignore"))
 	statements := body.kids
 	if it.oldParams != nil {
 		count := min(it.oldDeclarations, len(statements))
@@ -151,7 +183,9 @@ func (c *converter) definition(s *syntax, it item) {
 	}
 	def.Kids, def.Func = append(def.Kids, c.block(body, statements)), fn
 	fn.Def, fn.NameSpan = def, d.span
-	c.applyNotes(fn)
+	c.ignoring = false
+	c.applyNotes(fn, c.loopCount > loopsBefore)
+	c.findHidden(fn, s.first(), body.first(), s.last())
 	markIntegers(def)
 	c.file.Functions = append(c.file.Functions, fn)
 	c.function = nil
@@ -241,7 +275,7 @@ func (c *converter) giveUp(first, last int32) {
 	if len(c.unread) < maxSyntaxWarnings {
 		c.file.Warnings = append(c.file.Warnings, c.failure)
 	}
-	c.unread = append(c.unread, unreadText{first, last, c.failure})
+	c.unread = append(c.unread, unreadText{first, last, c.failure, c.function == nil})
 	c.failure = nil
 }
 

@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/loopcast/loopcast/internal/syntax/ast"
@@ -11,6 +13,9 @@ import (
 type specifiers struct {
 	typ                                  *ast.Type
 	static, extern, typedef, threadLocal bool
+	register                             bool
+	// first is the token from which the text is about the declared names, and not about a record's members.
+	first int32
 }
 
 // declared is what one declarator declares.
@@ -20,12 +25,31 @@ type declared struct {
 	typ    *ast.Type
 	init   *syntax
 	params []*ast.Var
+	// signature spells a function's parameters without their names.
+	signature string
+}
+
+func signatureOf(parameters *syntax) string {
+	var words []string
+	for _, p := range parameters.pieces {
+		if p.shown != "x" && p.word != "void" {
+			words = append(words, p.word)
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 func (c *converter) specifiers(s *syntax) specifiers {
 	var spec specifiers
 	var words []string
+	var pieces []piece
+	if len(s.pieces) > 0 {
+		spec.first = s.first()
+	}
 	for _, kid := range s.kids {
+		if strings.HasSuffix(kid.kind, "_specifier") && kid.child("body") != nil {
+			spec.first = kid.last()
+		}
 		switch kid.kind {
 		case "struct_specifier", "union_specifier":
 			spec.typ = c.record(kid)
@@ -41,7 +65,7 @@ func (c *converter) specifiers(s *syntax) specifiers {
 			} else if word != "" && wordClasses[word] == plainWord {
 				spec.typ = c.namedType(word)
 			}
-			words = append(words, word)
+			words, pieces = append(words, word), append(pieces, kid.pieces[0])
 		case "macro_type_specifier":
 			c.fail(kid, "%s is not a known type or macro", kid.pieces[0].word)
 		}
@@ -49,7 +73,11 @@ func (c *converter) specifiers(s *syntax) specifiers {
 	if spec.typ == nil {
 		spec.typ = basicTypeOf(words)
 	}
+	for _, word := range pieces {
+		spec.typ = c.throughMacros(spec.typ, word)
+	}
 	for _, word := range words {
+		spec.register = spec.register || word == "register"
 		spec.typ = qualified(spec.typ, word)
 		spec.static = spec.static || word == "static"
 		spec.extern = spec.extern || word == "extern"
@@ -149,9 +177,13 @@ func (c *converter) declarator(s *syntax, t *ast.Type, defining bool) declared {
 			d.typ = qualifiedBy(&ast.Type{Kind: ast.Array, Elem: d.typ}, s)
 			if size := s.child("size"); size != nil {
 				d.typ.Len = c.expression(size)
+				if d.typ.Len.Any(func(n *ast.Node) bool { return n.Target() != nil }) {
+					c.fail(size, "an array length that changes a variable is not supported")
+				}
 			}
 		case "function_declarator":
 			d.typ = &ast.Type{Kind: ast.Func, Bytes: 1, Elem: d.typ}
+			d.signature = signatureOf(s.child("parameters"))
 			if defining && inner != nil && inner.kind == "identifier" {
 				d.params = c.parameters(s.child("parameters"))
 			}
@@ -174,7 +206,10 @@ func (c *converter) parameters(list *syntax) []*ast.Var {
 			continue
 		}
 		if d := c.declarator(s.child("declarator"), c.specifiers(s).typ, false); d.typ.Kind != ast.Void {
-			params = append(params, c.parameter(d))
+			param := c.parameter(d)
+			param.Doubt = c.doubtInText(d.name, s.first(), s.last()+1)
+			param.Register = slices.ContainsFunc(s.pieces, func(p piece) bool { return p.word == "register" })
+			params = append(params, param)
 		}
 	}
 	return params
@@ -212,17 +247,28 @@ func (c *converter) declaration(s *syntax) *ast.Node {
 		}
 		switch d := c.declarator(kid, spec.typ, false); {
 		case spec.typedef:
-			c.bind(d.name, entity{typ: d.typ})
+			c.bind(d.name, entity{typ: c.typedef(d, spec.first, s.last())})
 		case d.typ.Kind == ast.Func:
-			c.declareFunction(d.name, d.typ, spec)
+			c.declareFunction(d, spec, spec.first, s.last())
 		default:
 			list.Kids = append(list.Kids, c.variable(kid, d, spec))
+			// A local's first value is code like any other, but a global's is taken for a fact.
+			last := kid.last() + 1
+			if d.init != nil && !list.Body().Var.Lasting() {
+				last = d.init.first() - 1
+			}
+			c.doubtVariable(list.Body().Var, spec, kid, last, s.child("declarator").first())
 		}
 	}
 	if len(list.Kids) == 0 {
 		return nil
 	}
 	return list
+}
+
+// doubtVariable checks a variable's own declarator, up to last, and the specifiers before the first declarator.
+func (c *converter) doubtVariable(v *ast.Var, spec specifiers, declarator *syntax, last, firstDeclarator int32) {
+	v.Doubt = cmp.Or(v.Doubt, c.doubtInText(v.Name, spec.first, firstDeclarator), c.doubtAbout(v.Name, declarator.first(), last))
 }
 
 func (c *converter) variable(s *syntax, d declared, spec specifiers) *ast.Node {
@@ -237,6 +283,9 @@ func (c *converter) variable(s *syntax, d declared, spec specifiers) *ast.Node {
 			v.Type = d.typ
 		}
 	}
+	v.Register = spec.register
+	v.DeclareTarget = v.DeclareTarget || c.declaringTarget && v.Lasting()
+	v.ThreadPrivate = v.ThreadPrivate || spec.threadLocal
 	c.bind(d.name, entity{variable: v})
 	init := ast.Nothing
 	if d.init != nil {
@@ -251,10 +300,15 @@ func (c *converter) variable(s *syntax, d declared, spec specifiers) *ast.Node {
 	return n
 }
 
-func (c *converter) declareFunction(name string, t *ast.Type, spec specifiers) *ast.Function {
-	fn := c.functionNamed(name)
-	fn.Result, fn.Static = t.Elem, fn.Static || spec.static
-	c.scopes[0][name] = entity{function: fn}
+func (c *converter) declareFunction(d declared, spec specifiers, first, last int32) *ast.Function {
+	fn := c.functionNamed(d.name)
+	fn.Result, fn.Static = d.typ.Elem, fn.Static || spec.static
+	fn.Doubt = cmp.Or(fn.Doubt, c.doubtAbout(d.name, first, last))
+	if earlier, declared := c.signatures[d.name]; declared && earlier != d.signature && c.file.CPlusPlus {
+		refuseAsOverloaded(fn, d.span)
+	}
+	c.signatures[d.name] = d.signature
+	c.scopes[0][d.name] = entity{function: fn}
 	return fn
 }
 

@@ -26,11 +26,14 @@ type disguiser struct {
 	// typed is set once the current run of specifiers has named a type.
 	typed bool
 	skip  map[int]bool
+	// pending holds what has been dropped since the last piece.
+	dropped, pending []dropped
 }
 
-func disguise(tokens []cpp.Token, typeNames map[string]bool, cplusplus bool) []piece {
+func disguise(tokens []cpp.Token, typeNames map[string]bool, cplusplus bool) ([]piece, []dropped) {
 	d := disguiser{tokens: tokens, typeNames: typeNames, cplusplus: cplusplus, pieces: make([]piece, 0, len(tokens))}
-	return d.run()
+	pieces := d.run()
+	return pieces, d.dropped
 }
 
 // disguiseExpression appends an expression's pieces to others.
@@ -50,6 +53,11 @@ func (d *disguiser) run() []piece {
 }
 
 func (d *disguiser) show(shown string, i int) {
+	for _, word := range d.pending {
+		word.before = int32(i)
+		d.dropped = append(d.dropped, word)
+	}
+	d.pending = nil
 	d.pieces = append(d.pieces, piece{shown, d.tokens[i].Text, int32(i)})
 }
 
@@ -94,7 +102,7 @@ func (d *disguiser) punctuation(i int) int {
 	text := d.text(i)
 	switch {
 	case text == "[" && d.text(i+1) == "[":
-		return cpp.Closing(d.tokens, i)
+		return d.dropAttributes(i, cpp.Closing(d.tokens, i))
 	case text == "(" && d.text(i+1) == "{":
 		// The grammar takes a block as a call's argument, but not in parentheses alone.
 		d.add("x", i)
@@ -118,7 +126,7 @@ func (d *disguiser) word(i int) int {
 	switch class := wordClasses[text]; {
 	case class == ignoredWord:
 	case class == ignoredCall && call, (text == "asm" || text == "__asm" || text == "__asm__") && call && d.braces == 0:
-		return cpp.Closing(d.tokens, i+1)
+		return d.dropAttributes(i, cpp.Closing(d.tokens, i+1))
 	case class == basicType:
 		d.showType(i)
 		if call && (text == "typeof" || text == "__typeof" || text == "__typeof__") {
@@ -161,6 +169,7 @@ func (d *disguiser) name(i int) {
 	case !typeName && (wordClasses[after.Text] == basicType || wordClasses[after.Text] == storageClass || isName(after)) && d.declaring(),
 		d.typed && isName(after):
 		// An attribute macro from a missing header, as in "EXPORT void f" or "double *RESTRICT a".
+		d.pending = append(d.pending, dropped{word: text})
 		return
 	case typeName && !d.typed && canFollowType(after):
 		d.showType(i)

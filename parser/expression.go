@@ -5,18 +5,22 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/internal/syntax/libc"
 	"github.com/loopcast/loopcast/parser/internal/cpp"
 )
 
 func (c *converter) expression(s *syntax) *ast.Node {
 	n := c.plainExpression(s)
-	if name := c.macroCovering(s); name != "" {
+	name := c.macroCovering(s)
+	if name != "" {
 		if _, constant := ast.Constant(n); constant {
 			n.Symbol = name
 		}
 	}
+	c.markVarying(n, s.first(), s.last(), name)
 	return n
 }
 
@@ -45,7 +49,9 @@ func (c *converter) plainExpression(s *syntax) *ast.Node {
 	case "string_literal":
 		return c.node(ast.StringLit, s, ast.PointerTo(ast.CharType))
 	case "parenthesized_expression":
-		return c.expression(s.kids[0])
+		n := c.expression(s.kids[0])
+		n.Parenthesised = true
+		return n
 	case "binary_expression":
 		n := ast.NewBinary(s.after(s.kids[0]).shown, c.expression(s.kids[0]), c.expression(s.kids[1]))
 		n.Span, n.Buried = c.span(s.first(), s.last())
@@ -91,7 +97,9 @@ func (c *converter) plainExpression(s *syntax) *ast.Node {
 		if named := s.child("type"); named != nil {
 			n.Of = c.typeName(named)
 		} else {
-			n.Of = c.expression(s.child("value")).Type
+			operand := c.expression(s.child("value"))
+			n.Of = operand.Type
+			n.Unsettled = operand.Kind == ast.StringLit || operand.Any(func(m *ast.Node) bool { return m.Varying != nil })
 		}
 		return n
 	case "comma_expression":
@@ -112,6 +120,8 @@ func (c *converter) leaf(s *syntax) *ast.Node {
 	switch e := c.lookup(t.Text); {
 	case t.Kind == cpp.Char:
 		n.Int = cpp.CharValue(t.Text)
+		// Such a constant's value is the compiler's to choose.
+		n.Unsettled = n.Int > unicode.MaxASCII || len(t.Text) > len("'a'") && !strings.HasPrefix(t.Text, `'\`)
 	case t.Kind == cpp.Number:
 		n = number(t.Text)
 		if n == nil {
@@ -219,16 +229,29 @@ func (c *converter) call(s *syntax) *ast.Node {
 		return c.statementExpression(s, arguments[0])
 	}
 	n := c.node(ast.Call, s, ast.UnknownType)
+	var pointer *ast.Node
 	if name := c.tokens[callee.first()]; len(callee.pieces) == 1 && isName(name) && c.lookup(name.Text).variable == nil {
 		n.Func, n.Text = c.functionNamed(name.Text), name.Text
 		if n.Func.Result != nil {
 			n.Type = n.Func.Result
 		}
+		// A macro may choose between functions such as sqrt and sqrtf.
+		if libc.IsArithmetic(name.Text) {
+			c.markVarying(n, callee.first(), callee.last(), "")
+			if n.Varying != nil {
+				n.Varying.Text = ""
+			}
+		}
 	} else {
-		n.Text = ast.Format(c.expression(callee))
+		pointer = c.expression(callee)
+		n.Text = ast.Format(pointer)
 	}
 	for _, argument := range arguments {
 		n.Kids = append(n.Kids, c.expression(argument))
+	}
+	if pointer != nil {
+		// Finding the function is evaluated like anything else, and may have effects.
+		return c.node(ast.Comma, s, n.Type, pointer, n)
 	}
 	return n
 }
@@ -270,8 +293,9 @@ func (c *converter) fragment(tokens []cpp.Token) *ast.Node {
 		return nil
 	}
 	outerTokens, outerFailure := c.tokens, c.failure
-	c.tokens, c.failure = tokens, nil
-	defer func() { c.tokens, c.failure = outerTokens, outerFailure }()
+	wasInFragment := c.inFragment
+	c.tokens, c.failure, c.inFragment = tokens, nil, true
+	defer func() { c.tokens, c.failure, c.inFragment = outerTokens, outerFailure, wasInFragment }()
 
 	s := &syntax{kind: "identifier", pieces: []piece{{}}}
 	if len(tokens) > 1 || !isName(tokens[0]) && tokens[0].Kind != cpp.Number {

@@ -41,7 +41,6 @@ func (c *converter) takeMarks(token int32) marks {
 	for notes := c.source.Notes; c.nextNote < len(notes) && notes[c.nextNote].Before <= int(token); c.nextNote++ {
 		m.notes = append(m.notes, notes[c.nextNote])
 	}
-	c.functionNotes = append(c.functionNotes, m.notes...)
 	return m
 }
 
@@ -67,7 +66,12 @@ func (c *converter) declarative(d *ast.Directive) {
 	case d.Has("declare") && d.Has("target"):
 		for _, clause := range d.Clauses {
 			for name := range strings.SplitSeq(clause.Modifier, ",") {
-				c.functionNamed(strings.TrimSpace(name)).DeclareTarget = true
+				name = strings.TrimSpace(name)
+				if v := c.lookup(name).variable; v != nil {
+					v.DeclareTarget = true
+				} else {
+					c.functionNamed(name).DeclareTarget = true
+				}
 			}
 		}
 	}
@@ -77,14 +81,16 @@ func (c *converter) topLevelMarks(token int32) {
 	c.fileNotes = append(c.fileNotes, c.takeMarks(token).notes...)
 }
 
-// dropMarks passes over what stood inside an item that was not read.
-func (c *converter) dropMarks(last int32) {
+// dropMarks passes over what stood inside an item and was not taken, and returns the comments.
+func (c *converter) dropMarks(last int32) []cpp.Note {
 	for c.nextPragma < len(c.source.Pragmas) && c.source.Pragmas[c.nextPragma].Before <= int(last) {
 		c.nextPragma++
 	}
+	first := c.nextNote
 	for c.nextNote < len(c.source.Notes) && c.source.Notes[c.nextNote].Before <= int(last) {
 		c.nextNote++
 	}
+	return c.source.Notes[first:c.nextNote]
 }
 
 // govern puts the first of statements under the directives that precede it.

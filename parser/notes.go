@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/loopcast/loopcast/internal/base/sizes"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
@@ -16,25 +17,92 @@ func verb(note cpp.Note) (string, string) {
 	return strings.ToLower(word), strings.TrimPrefix(note.Text, word)
 }
 
+func hasVerb(words ...string) func(cpp.Note) bool {
+	return func(note cpp.Note) bool {
+		word, _ := verb(note)
+		return slices.Contains(words, word)
+	}
+}
+
+func isAboutLoops(note cpp.Note) bool { return hasVerb("ignore", "trips")(note) }
+
+func (c *converter) warnUnattached(notes []cpp.Note) {
+	for _, note := range notes {
+		word, _ := verb(note)
+		subject := "function"
+		if isAboutLoops(note) {
+			subject = "loop"
+		}
+		c.warn(note.Span, "\"loopcast: %s\" has no effect here: it attaches to no %s", word, subject)
+	}
+}
+
+// keepOnlyLastingNotes warns of the comments about loops that stand above a declaration.
+func (c *converter) keepOnlyLastingNotes() {
+	c.fileNotes = slices.DeleteFunc(c.fileNotes, func(note cpp.Note) bool {
+		if isAboutLoops(note) {
+			c.warnUnattached([]cpp.Note{note})
+		}
+		return isAboutLoops(note)
+	})
+}
+
+// attachNotes gives a statement, which may be nil, the comments before it. The rest are the function's.
+func (c *converter) attachNotes(notes []cpp.Note, statement *ast.Node, hasLoops bool) {
+	isLoop := statement != nil && statement.IsLoop()
+	for _, note := range notes {
+		switch word, _ := verb(note); {
+		case statement != nil && statement.Kind == ast.Unread && isAboutLoops(note):
+		case word == "ignore" && !hasLoops, word == "trips" && !isLoop:
+			c.warnUnattached([]cpp.Note{note})
+		case word == "distinct" && isLoop:
+			c.distinctNote(note, statement, statement.Span)
+		case !isAboutLoops(note):
+			c.functionNotes = append(c.functionNotes, note)
+		}
+	}
+}
+
 func (c *converter) loopInfo(m marks) *ast.LoopInfo {
-	info := &ast.LoopInfo{Pinned: m.pinned}
+	c.loopCount++
+	info := &ast.LoopInfo{Pinned: m.pinned, Ignore: c.ignoring}
 	for _, note := range m.notes {
-		switch word, _ := verb(note); word {
-		case "ignore":
-			info.Ignore = true
-		case "trips":
-			info.Trips = c.fragment(note.Tokens[min(1, len(note.Tokens)):])
-			if info.Trips == nil {
-				c.warn(note.Span, "loopcast: trips needs a count, as in \"trips 30\"")
-			}
+		if !hasVerb("trips")(note) {
+			continue
+		}
+		info.Trips = c.fragment(note.Tokens[min(1, len(note.Tokens)):])
+		if info.Trips == nil {
+			c.warn(note.Span, "loopcast: trips needs a count, as in \"trips 30\"")
 		}
 	}
 	return info
 }
 
+// distinctNote reads names such as a and grid->u, which some code must use. It reports whether they are all globals.
+func (c *converter) distinctNote(note cpp.Note, code *ast.Node, scope ast.Span) (global bool) {
+	_, rest := verb(note)
+	names := strings.FieldsFunc(rest, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	if len(names) == 0 {
+		c.warn(note.Span, "loopcast: distinct needs the names of arrays, as in \"distinct a b\"")
+	}
+	global = true
+	for _, name := range names {
+		base := at(cpp.Lex(name, note.Span), 0).Text
+		v := c.lookup(base).variable
+		global = global && v != nil && v.FileScope
+		if v == nil && !code.Any(func(n *ast.Node) bool { return n.Var != nil && n.Var.Name == base }) {
+			c.warn(note.Span, "loopcast: distinct names %s, which %s does not have", name, c.function.Name)
+			return false
+		}
+	}
+	c.function.Distinct = append(c.function.Distinct, ast.DistinctNote{Names: names, Scope: scope})
+	return global && len(names) > 0
+}
+
 // applyNotes gives a function the file's comments so far, then its own. It runs
 // while the function's parameters and outermost locals are in scope.
-func (c *converter) applyNotes(fn *ast.Function) {
+func (c *converter) applyNotes(fn *ast.Function, hasLoops bool) {
+	fn.Distinct = append(fn.Distinct, c.globalDistinct...)
 	for _, note := range c.fileNotes {
 		if word, rest := verb(note); word == "set" {
 			c.fileSizes = c.withSizes(c.fileSizes, note, rest)
@@ -54,9 +122,17 @@ func (c *converter) applyNotes(fn *ast.Function) {
 			for _, item := range cpp.Split(note.Tokens[min(1, len(note.Tokens)):], ",") {
 				c.arrayNote(fn, note, item)
 			}
-		case "set", "trips", "ignore":
+		case "distinct":
+			if c.distinctNote(note, fn.Def, ast.Span{}) {
+				c.globalDistinct = append(c.globalDistinct, fn.Distinct[len(fn.Distinct)-1])
+			}
+		case "trips", "ignore":
+			if word == "trips" || !hasLoops {
+				c.warnUnattached([]cpp.Note{note})
+			}
+		case "set":
 		default:
-			c.warn(note.Span, "unknown comment \"loopcast: %s\": expected set, sizes, array, trips or ignore", word)
+			c.warn(note.Span, "unknown comment \"loopcast: %s\": expected set, sizes, array, distinct, trips or ignore", word)
 		}
 	}
 	// A global's description holds for the rest of the file.

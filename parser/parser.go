@@ -19,9 +19,11 @@ import (
 
 // Options says how to preprocess a file. The zero value is ready to use.
 type Options struct {
-	// Flags are compiler flags. -D, -U, -I, -isystem, -iquote and -include
-	// count, joined to their values or not; others are ignored.
+	// Flags are compiler flags. Those that define macros, find headers or change
+	// what code means, such as -ffast-math, count; others are ignored.
 	Flags []string
+	// OtherFlags holds the flags of the file's other builds, in which a patch must be right too.
+	OtherFlags [][]string
 	// ReadFile supplies headers. It must report a missing one with an error that
 	// matches fs.ErrNotExist. Nil reads regular files from disk.
 	ReadFile func(path string) ([]byte, error)
@@ -61,7 +63,15 @@ func Parse(name string, source []byte, options Options) (*File, error) {
 		return nil, err
 	}
 	settings.CPlusPlus = slices.Contains([]string{".cpp", ".cc", ".cxx", ".c++", ".hpp"}, strings.ToLower(filepath.Ext(name)))
-	file := &ast.File{Source: ast.NewSource(name, source), CPlusPlus: settings.CPlusPlus}
+	file := &ast.File{Source: ast.NewSource(name, source), CPlusPlus: settings.CPlusPlus, Dialect: dialectOf(options.Flags)}
+	for _, flags := range options.OtherFlags {
+		other, err := Options{Flags: flags}.preprocessor()
+		if err != nil {
+			return nil, err
+		}
+		settings.OtherIncludeDirs = append(settings.OtherIncludeDirs, other.IncludeDirs)
+		file.Dialect = commonDialect(file.Dialect, dialectOf(flags))
+	}
 	output, err := cpp.Run(file.Source, settings)
 	if err != nil {
 		return nil, err

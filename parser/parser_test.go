@@ -13,6 +13,7 @@ import (
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/inspect"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/internal/testkit"
 	"github.com/loopcast/loopcast/parser"
@@ -28,7 +29,7 @@ func inMemory(headers map[string]string) func(string) ([]byte, error) {
 }
 
 func loopsOf(t testing.TB, file *parser.File) []inspect.Loop {
-	loops, err := inspect.File(unit.New(opaque.Open(file), unit.Safety{}), "", unit.Given{Set: map[string]float64{"n": 10}}, 1)
+	loops, err := inspect.File(unit.New(opaque.Open(file), nest.Settings{}), "", unit.Given{Set: map[string]float64{"n": 10}}, 1)
 	require.NoError(t, err)
 	return inspect.All(loops)
 }

@@ -1,7 +1,11 @@
 package parser
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/parser/internal/cpp"
 )
 
 func (c *converter) record(s *syntax) *ast.Type {
@@ -19,8 +23,14 @@ func (c *converter) record(s *syntax) *ast.Type {
 	}
 	if body != nil {
 		*t.Layout = c.layout(body, s.kind == "union_specifier")
+		t.Layout.Inexact = t.Layout.Inexact || c.inFragment || c.mayBePacked(s) || c.builds.varies(body.first(), body.last())
 	}
 	return t
+}
+
+func (c *converter) mayBePacked(record *syntax) bool {
+	text := c.tokens[record.first():min(int(record.last())+2, len(c.tokens))]
+	return slices.ContainsFunc(text, func(t cpp.Token) bool { return wordClasses[t.Text] == ignoredCall }) || c.packs()
 }
 
 func (c *converter) layout(body *syntax, union bool) ast.Layout {
@@ -30,7 +40,10 @@ func (c *converter) layout(body *syntax, union bool) ast.Layout {
 		if t.Innermost().Kind == ast.Record && !t.Innermost().Layout.Complete {
 			t = ast.UnknownType
 		}
-		size, _ := t.Size()
+		size, known := t.Size()
+		inner := t.Innermost()
+		layout.Inexact = layout.Inexact || bitField || !known || inner.Variance != ast.Invariant ||
+			inner.Kind == ast.Record && inner.Layout.Inexact
 		offset := (layout.Size + t.Align() - 1) / t.Align() * t.Align()
 		switch {
 		case union:
@@ -53,13 +66,15 @@ func (c *converter) layout(body *syntax, union bool) ast.Layout {
 		}
 	}
 	for _, member := range body.kids {
-		base := c.specifiers(member).typ
+		spec := c.specifiers(member)
+		base := spec.typ
 		if member.child("declarator") == nil {
 			place("", base, false)
 		}
 		for i, kid := range member.kids {
 			if kid.field == "declarator" {
 				d := c.declarator(kid, base, false)
+				d.typ = doubted(d.typ, c.doubtAbout(d.name, spec.first, member.last()))
 				place(d.name, d.typ, i+1 < len(member.kids) && member.kids[i+1].kind == "bitfield_clause")
 			}
 		}
@@ -69,20 +84,33 @@ func (c *converter) layout(body *syntax, union bool) ast.Layout {
 }
 
 func (c *converter) enumeration(s *syntax) *ast.Type {
+	t, tag := &ast.Type{Kind: ast.Int, Bytes: 4, Enum: true}, ""
+	if name := s.child("name"); name != nil {
+		tag = "enum " + name.pieces[0].word
+	}
 	body := s.child("body")
 	if body == nil {
-		return ast.IntType
+		return cmp.Or(c.lookup(tag).typ, t)
 	}
+	varies := !c.inFragment && c.builds.varies(body.first(), body.last())
 	next, known := int64(0), true
 	for _, enumerator := range body.kids {
 		name := enumerator.pieces[0].word
 		if value := enumerator.child("value"); value != nil {
-			next, known = ast.Constant(c.expression(value))
+			given := c.expression(value)
+			next, known = ast.Constant(given)
+			varies = varies || given.Any(func(n *ast.Node) bool { return n.Varying != nil || n.Kind == ast.SizeOf })
 		}
 		if !known {
 			continue
 		}
-		c.bind(name, entity{constant: &ast.Node{Kind: ast.IntLit, Type: ast.IntType, Int: next, Symbol: name}})
+		constant := &ast.Node{Kind: ast.IntLit, Type: ast.IntType, Int: next, Symbol: name}
+		if rival, _ := c.builds.rivalOf(name, enumerator.first()); varies || rival != nil {
+			constant.Varying = &ast.Varying{Macro: name, Text: name}
+		}
+		constant.Unsettled = next != int64(int32(next))
+		t.Negative = t.Negative || next < 0
+		c.bind(name, entity{constant: constant})
 		if len(c.scopes) == 1 {
 			c.source.DefinedAt[name] = int(s.last())
 		} else {
@@ -90,7 +118,10 @@ func (c *converter) enumeration(s *syntax) *ast.Type {
 		}
 		next++
 	}
-	return ast.IntType
+	if tag != "" {
+		c.bind(tag, entity{typ: t})
+	}
+	return t
 }
 
 // field finds a member. Those of a type that no header defines are made up as they are met.

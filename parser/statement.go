@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"slices"
+
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser/internal/cpp"
 )
@@ -10,7 +12,9 @@ func (c *converter) block(s *syntax, statements []*syntax) *ast.Node {
 	for _, kid := range statements {
 		n.Kids = append(n.Kids, c.statements(kid)...)
 	}
-	n.Kids = append(n.Kids, c.govern(c.takeMarks(s.last()), nil)...)
+	trailing := c.takeMarks(s.last())
+	c.attachNotes(trailing.notes, nil, false)
+	n.Kids = append(n.Kids, c.govern(trailing, nil)...)
 	return n
 }
 
@@ -35,6 +39,8 @@ func (c *converter) statements(s *syntax) []*ast.Node {
 	c.failure = nil
 	defer func() { c.failure = outer }()
 
+	loopsBefore, wasIgnoring := c.loopCount, c.ignoring
+	c.ignoring = c.ignoring || slices.ContainsFunc(marks.notes, hasVerb("ignore"))
 	var list []*ast.Node
 	if headerDamaged(s) {
 		c.syntaxError(s)
@@ -46,6 +52,12 @@ func (c *converter) statements(s *syntax) []*ast.Node {
 	if c.failure != nil {
 		list = []*ast.Node{c.unreadStatement(s)}
 	}
+	c.ignoring = wasIgnoring
+	var statement *ast.Node
+	if len(list) > 0 {
+		statement = list[0]
+	}
+	c.attachNotes(marks.notes, statement, c.loopCount > loopsBefore)
 	return c.govern(marks, list)
 }
 

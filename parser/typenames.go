@@ -49,6 +49,9 @@ var standardTypes = func() map[string]*ast.Type {
 	}
 	for bits, bytes := range map[string]int64{"8": 1, "16": 2, "32": 4, "64": 8, "ptr": 8, "max": 8} {
 		for _, stem := range []string{"int", "int_least", "int_fast"} {
+			if stem == "int_fast" && bytes > 1 {
+				bytes = 8 // as glibc has them
+			}
 			types[stem+bits+"_t"] = &ast.Type{Kind: ast.Int, Bytes: bytes}
 			types["u"+stem+bits+"_t"] = &ast.Type{Kind: ast.Int, Bytes: bytes, Unsigned: true}
 		}

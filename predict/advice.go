@@ -2,6 +2,7 @@ package predict
 
 import (
 	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/rewrite/emit"
 	"github.com/loopcast/loopcast/parser"
 )
 
@@ -30,8 +31,7 @@ type Advice struct {
 	Warnings    []parser.Warning `json:"warnings"`
 	UnreadLoops []parser.Warning `json:"unread"`
 
-	path string
-	text []byte
+	source *parsed
 }
 
 // Region is an outermost loop with its directives, or neighbouring ones that are best offloaded under one data region.
@@ -80,17 +80,21 @@ type Option struct {
 	// Speedup is over the baseline, and SpeedupLow its 10th percentile.
 	Speedup    float64 `json:"speedup"`
 	SpeedupLow float64 `json:"speedup_low"`
-	Edits      []Edit  `json:"edits"`
+	// Edits is empty while the option has Needs.
+	Edits []Edit `json:"edits"`
 	// Flags is what a compiler needs to build the edits.
 	Flags string `json:"flags,omitempty"`
-	// Assumptions lists what the edits' safety rests on.
+	// Guards lists what the edits check at run time, and Assumptions what they take the user's word for.
+	Guards      []string `json:"guards,omitempty"`
 	Assumptions []string `json:"assumptions,omitempty"`
-	// Compounds is set if the edits reorder a floating-point total that feeds back into itself, so that rounding errors may grow.
+	// Compounds is set if the option reorders a floating-point total that feeds back into itself, so that rounding errors may grow.
 	Compounds bool `json:"compounds,omitempty"`
-	// Port is set for a device that runs no OpenMP. It has no edits; Needs says what porting takes.
-	Port  bool     `json:"port,omitempty"`
+	// Port is set for a device that runs no OpenMP.
+	Port bool `json:"port,omitempty"`
+	// Needs says what must be true or done before the option can be a patch, or what porting takes.
 	Needs []string `json:"needs,omitempty"`
 
+	applied emit.Applied
 	// threaded is set if the edits start threads or offload.
 	threaded, offloads bool
 	machine            *cost.Machine
@@ -147,7 +151,7 @@ func (r *Region) score(p Prediction) float64 {
 	return p.Seconds
 }
 
-// Best is the first option that is not a port.
+// Best is the first option that is not a port. It may have Needs.
 func (r *Region) Best() Option {
 	for _, o := range r.Options {
 		if !o.Port {

@@ -12,7 +12,7 @@ import (
 	"github.com/loopcast/loopcast/internal/base/sizes"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 )
 
 // adviser is one call of Advise or Place.
@@ -68,9 +68,8 @@ func (p *Predictor) Advise(ctx context.Context, source Source, options AdviseOpt
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	file := a.source.unit.Source
 	advice = &Advice{Regions: append([]Region{}, slices.Concat(regions...)...), Warnings: a.source.file.Warnings(), UnreadLoops: a.source.file.UnreadLoops(),
-		path: file.Name, text: file.Text}
+		source: a.source}
 	SortRegions(advice.Regions)
 	return advice, nil
 }
@@ -85,7 +84,7 @@ func (a *adviser) function(ctx context.Context, fn *unit.Function) ([]Region, er
 	if a.Lines != nil && !slices.ContainsFunc(a.Lines, func(line int) bool { return covers(fn.Def.Span, line) }) {
 		return nil, nil
 	}
-	sites := slices.DeleteFunc(fn.Sites(a.Resident), func(s *transform.Site) bool {
+	sites := slices.DeleteFunc(fn.Regions(a.Resident), func(s *schedule.Region) bool {
 		return a.Lines != nil && !slices.ContainsFunc(a.Lines, func(line int) bool { return covers(s.Span(), line) })
 	})
 	regions := make([]Region, len(sites))
@@ -101,8 +100,8 @@ func (a *adviser) function(ctx context.Context, fn *unit.Function) ([]Region, er
 	if err := group.Wait(); err != nil || !slices.ContainsFunc(a.machines, func(m *cost.Machine) bool { return m.Class == cost.GPU }) {
 		return regions, err
 	}
-	for _, run := range slices.Backward(transform.Neighbours(sites)) {
-		first := slices.IndexFunc(sites, func(s *transform.Site) bool { return s.Loops[0] == run.Loops[0] })
+	for _, run := range slices.Backward(schedule.Neighbours(sites)) {
+		first := slices.IndexFunc(sites, func(s *schedule.Region) bool { return s.Loops[0] == run.Loops[0] })
 		parts := regions[first : first+len(run.Loops)]
 		merged, err := a.merge(a.newSearch(ctx, fn, run), parts)
 		if err != nil {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 )
 
 // scaling varies a region's sizes together.
@@ -117,16 +117,16 @@ func (sc *scaling) crossing(challenger placed, holders ...placed) (float64, bool
 }
 
 func (s *search) findBreakEvens(baseline placed) {
-	first := func(base transform.Base) *placed {
+	first := func(base schedule.Base) *placed {
 		i := slices.IndexFunc(s.chosen, func(p placed) bool {
-			return p.recipe.Base == base && (base == transform.GPU || p.machine == s.baseline)
+			return p.recipe.Base == base && (base == schedule.GPU || p.machine == s.baseline)
 		})
 		if i < 0 {
 			return nil
 		}
 		return &s.chosen[i]
 	}
-	threaded, offloaded := first(transform.CPU), first(transform.GPU)
+	threaded, offloaded := first(schedule.CPU), first(schedule.GPU)
 	sc := s.newScaling()
 	if sc == nil || s.out.energy {
 		return
@@ -140,7 +140,7 @@ func (s *search) findBreakEvens(baseline placed) {
 		}
 	}
 	rivals := []placed{baseline}
-	if serial := first(transform.Serial); serial != nil {
+	if serial := first(schedule.Serial); serial != nil {
 		note("threading", threaded, *serial)
 	} else if !s.site.HasDirectives() {
 		note("threading", threaded, baseline)

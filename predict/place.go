@@ -10,7 +10,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/placement"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/parser"
 )
 
@@ -95,7 +95,7 @@ func (p *Predictor) Place(ctx context.Context, source Source, options PlaceOptio
 	given := unit.Given{Set: options.Set, Config: p.options.Sizes}
 	whole := kernel.Whole(fn, fn.Overridden(fn.Merge(given))).At(given, a.baseline.Threads())
 	pl := &placer{adviser: a}
-	for _, site := range fn.Sites(true) {
+	for _, site := range fn.Regions(true) {
 		if err := pl.addKernel(a.newSearch(ctx, fn, site), whole); err != nil {
 			return nil, err
 		}
@@ -121,7 +121,7 @@ func (pl *placer) addKernel(s *search, whole *kernel.Sized) error {
 		case m.Class == cost.CPU:
 			s.onCPU(m)
 		case m.Class == cost.GPU:
-			s.shapes(recipe{Base: transform.GPU}, m)
+			s.shapes(recipe{Base: schedule.GPU}, m)
 		case s.site.Portable():
 			s.offer(recipe{}, m)
 		}

@@ -20,7 +20,7 @@ import (
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/model"
-	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/safety/nest"
 )
 
 //go:embed shipped.model
@@ -37,7 +37,9 @@ type Options struct {
 	Model string
 	// Predictor is "analytic", "graph" or "hybrid". The default is hybrid if the model has seen timings, and otherwise graph.
 	Predictor string
-	// StrictAlias assumes nothing about pointers. StrictFP forbids reordering floating-point sums.
+	// AssumeDistinct states that different arrays, and the rows of an array of pointers, never overlap.
+	AssumeDistinct bool
+	// StrictAlias hides the options that rest on pointers or strides, and StrictFP those that reorder floating-point sums.
 	StrictAlias, StrictFP bool
 	// Sizes holds a project's sizes. A request's own, and comments in the source, come first.
 	Sizes map[string]float64
@@ -74,7 +76,7 @@ func Load(options Options) (*Predictor, error) {
 	if read == nil {
 		read = files.ReadSource
 	}
-	p.sources = newSourceCache(read, unit.Safety{StrictAlias: options.StrictAlias, StrictFP: options.StrictFP})
+	p.sources = newSourceCache(read, nest.Settings{AssumeDistinct: options.AssumeDistinct, StrictAlias: options.StrictAlias, StrictFP: options.StrictFP})
 	p.devices, err = lru.New[string, *cost.Machine](maxCachedDevices)
 	return p, err
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/testkit"
 	"github.com/loopcast/loopcast/parser"
 	"github.com/loopcast/loopcast/predict"
@@ -78,7 +79,7 @@ func (r *recorder) record(t *testing.T, path string, rows []dataset.Row) (out re
 		return out, err
 	}
 	digest := sha256.New()
-	analyses := unit.New(opaque.Open(file), unit.Safety{})
+	analyses := unit.New(opaque.Open(file), nest.Settings{})
 	for _, row := range rows {
 		fn, err := analyses.Named(row.Function)
 		if err != nil {

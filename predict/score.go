@@ -12,7 +12,8 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/emit"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser"
 )
@@ -155,9 +156,9 @@ func (s *parsed) subject(fn *unit.Function, line int, variant string, overridden
 
 func (c *cachedSubject) build(fn *unit.Function, line int, variant string, overridden map[string]bool) (err error) {
 	defer unit.Guard(fn.Unit.Source.Name, &err)
-	var recipe transform.Recipe
+	var recipe schedule.Recipe
 	if variant != "" && variant != portVariant {
-		recipe, err = transform.ParseRecipe(variant)
+		recipe, err = schedule.ParseRecipe(variant)
 		if err != nil {
 			return err
 		}
@@ -165,7 +166,7 @@ func (c *cachedSubject) build(fn *unit.Function, line int, variant string, overr
 	if line == 0 {
 		c.asWritten = kernel.Whole(fn, overridden)
 		c.variant = c.asWritten
-		if recipe == (transform.Recipe{}) {
+		if recipe == (schedule.Recipe{}) {
 			return nil
 		}
 		applied, err := kernel.Apply(fn, recipe, true)
@@ -174,12 +175,12 @@ func (c *cachedSubject) build(fn *unit.Function, line int, variant string, overr
 		}
 		return err
 	}
-	sites := fn.Sites(true)
-	at := slices.IndexFunc(sites, func(s *transform.Site) bool { return covers(s.Span(), line) })
+	sites := fn.Regions(true)
+	at := slices.IndexFunc(sites, func(s *schedule.Region) bool { return covers(s.Span(), line) })
 	if at < 0 {
 		return fmt.Errorf("%s:%d: no loop of %s is there", fn.Unit.Source.Name, line, fn.Name)
 	}
-	v, err := sites[at].Apply(recipe)
+	v, err := emit.Apply(sites[at], recipe)
 	if err != nil {
 		return fmt.Errorf("%s cannot be applied: %w", recipe, err)
 	}

@@ -10,11 +10,11 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
-	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/internal/rewrite/emit"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 )
 
-type recipe = transform.Recipe
+type recipe = schedule.Recipe
 
 // leastGain is how much a further change must gain to be offered. Less is within the noise of any timing.
 const leastGain = 1.05
@@ -24,7 +24,7 @@ type search struct {
 	*adviser
 	ctx        context.Context
 	fn         *unit.Function
-	site       *transform.Site
+	site       *schedule.Region
 	given      unit.Given
 	overridden map[string]bool
 	asWritten  *kernel.Sized
@@ -38,7 +38,7 @@ type search struct {
 
 // candidate is a recipe's variant, or why it has none.
 type candidate struct {
-	*transform.Variant
+	*emit.Variant
 	sized   *kernel.Sized
 	refusal error
 }
@@ -52,7 +52,7 @@ type placed struct {
 	Prediction
 }
 
-func (a *adviser) newSearch(ctx context.Context, fn *unit.Function, site *transform.Site) *search {
+func (a *adviser) newSearch(ctx context.Context, fn *unit.Function, site *schedule.Region) *search {
 	s := &search{adviser: a, ctx: ctx, fn: fn, site: site, given: unit.Given{Set: a.Set, Config: a.options.Sizes}, tried: map[recipe]*candidate{}}
 	s.overridden = fn.Overridden(fn.Merge(s.given))
 	s.asWritten = kernel.Region(fn, site, site.Statements, s.overridden).At(s.given, cmp.Or(a.Threads, a.baseline.Threads()))
@@ -63,7 +63,7 @@ func (a *adviser) newSearch(ctx context.Context, fn *unit.Function, site *transf
 func (s *search) candidate(r recipe) *candidate {
 	if s.tried[r] == nil {
 		c := &candidate{sized: s.asWritten}
-		c.Variant, c.refusal = s.site.Apply(r)
+		c.Variant, c.refusal = emit.Apply(s.site, r)
 		if c.refusal == nil && !c.Same {
 			c.sized = kernel.Region(s.fn, s.site, c.Statements, s.overridden).Like(s.asWritten)
 		}
@@ -136,7 +136,10 @@ func (s *search) refine(from *placed, changes ...func(r *recipe)) *placed {
 			s.out.score(p.Prediction)*leastGain > s.out.score(from.Prediction) {
 			continue
 		}
-		best = s.better(best, p)
+		// What can be written goes on being refined, whatever else is listed.
+		if len(p.Needs) == 0 || len(from.Needs) > 0 {
+			best = s.better(best, p)
+		}
 		if !p.Same {
 			s.chosen = append(s.chosen, *p)
 		}
@@ -178,7 +181,7 @@ func (s *search) shapes(base recipe, m *cost.Machine) *placed {
 func (s *search) onCPU(m *cost.Machine) {
 	written := s.offer(recipe{}, m)
 	if s.site.HasDirectives() {
-		s.offer(recipe{Base: transform.Serial}, m)
+		s.offer(recipe{Base: schedule.Serial}, m)
 	}
 	if !s.site.Offloaded() {
 		s.offer(recipe{Simd: true}, m)
@@ -186,7 +189,7 @@ func (s *search) onCPU(m *cost.Machine) {
 			s.refine(swapped, simd)
 		}
 	}
-	best := s.refine(s.shapes(recipe{Base: transform.CPU}, m), simd)
+	best := s.refine(s.shapes(recipe{Base: schedule.CPU}, m), simd)
 	if best == nil {
 		return
 	}
@@ -214,12 +217,12 @@ func (s *search) onGPU(m *cost.Machine) {
 	if s.site.Offloaded() {
 		s.offer(recipe{}, m)
 	}
-	best := s.shapes(recipe{Base: transform.GPU, Mapped: true}, m)
+	best := s.shapes(recipe{Base: schedule.GPU, Mapped: true}, m)
 	if s.Resident || s.site.MayBeResident() {
-		best = s.better(best, s.shapes(recipe{Base: transform.GPU}, m))
+		best = s.better(best, s.shapes(recipe{Base: schedule.GPU}, m))
 	} else {
 		for _, collapse := range []bool{false, true} {
-			s.reject(recipe{Base: transform.GPU, Collapse: collapse}, "the data starts and ends on the host: use --resident if it is on the device already")
+			s.reject(recipe{Base: schedule.GPU, Collapse: collapse}, "the data starts and ends on the host: use --resident if it is on the device already")
 		}
 	}
 	if best == nil || best.shares[cost.Copying]+best.shares[cost.Allocation]+best.shares[cost.Overhead] > 0.85 {
@@ -231,7 +234,7 @@ func (s *search) onGPU(m *cost.Machine) {
 	s.refine(best, launch(8, 256), launch(2, 1024))
 }
 
-// offerExact lists a device's best recipe again without the loops whose rounding would compound, for patches to take.
+// offerExact lists a device's best recipe again without the loops whose totals would be reordered, for patches to take.
 func (s *search) offerExact(m *cost.Machine) {
 	var best *placed
 	for i := range s.chosen {
@@ -239,10 +242,23 @@ func (s *search) offerExact(m *cost.Machine) {
 			best = s.better(best, &s.chosen[i])
 		}
 	}
-	if best != nil && best.Compounds {
-		r := best.recipe
-		r.Exact = true
-		s.offer(r, m)
+	if best == nil || !best.Reorders {
+		return
+	}
+	full := best.recipe
+	full.Exact = true
+	for _, r := range []recipe{full, {Base: full.Base, Mapped: full.Mapped, Exact: true}} {
+		p := s.price(r, m)
+		if !s.settle(p) || p.Same {
+			continue
+		}
+		listed := slices.ContainsFunc(s.chosen, func(other placed) bool {
+			return other.machine == m && len(other.Needs) == 0 && slices.Equal(other.Edits(false), p.Edits(false))
+		})
+		if !listed {
+			s.chosen = append(s.chosen, *p)
+		}
+		return
 	}
 }
 
@@ -253,7 +269,7 @@ func (s *search) worthMerging(apart float64) bool {
 			if m.Class != cost.GPU || s.Resident {
 				break
 			}
-			if p := s.price(recipe{Base: transform.GPU, Mapped: true, Collapse: collapse}, m); s.settle(p) && s.out.score(p.Prediction) < 1.5*apart {
+			if p := s.price(recipe{Base: schedule.GPU, Mapped: true, Collapse: collapse}, m); s.settle(p) && s.out.score(p.Prediction) < 1.5*apart {
 				return true
 			}
 		}
@@ -263,15 +279,15 @@ func (s *search) worthMerging(apart float64) bool {
 
 // partsAtOwnSizes is the cost of each part's best option, at the sizes of the merged region.
 func (s *search) partsAtOwnSizes(parts []Region) (float64, error) {
-	total, sites := 0.0, s.fn.Sites(s.Resident)
+	total, sites := 0.0, s.fn.Regions(s.Resident)
 	for i, part := range parts {
-		site := sites[slices.IndexFunc(sites, func(site *transform.Site) bool { return site.Loops[0] == s.site.Loops[i] })]
+		site := sites[slices.IndexFunc(sites, func(site *schedule.Region) bool { return site.Loops[0] == s.site.Loops[i] })]
 		best := part.Best()
-		r, err := transform.ParseRecipe(best.Variant)
+		r, err := schedule.ParseRecipe(best.Variant)
 		if err != nil {
 			return 0, err
 		}
-		v, err := site.Apply(r)
+		v, err := emit.Apply(site, r)
 		if err != nil {
 			return 0, err
 		}
@@ -329,7 +345,7 @@ func (s *search) region() (Region, error) {
 		}
 		out.Options = append(out.Options, option)
 	}
-	for _, callee := range ast.Callees(&ast.Node{Kids: s.site.Statements}) {
+	for _, callee := range s.site.Code.Callees(s.site.Statements...) {
 		out.calls = append(out.calls, callee.Name)
 	}
 	for _, fault := range s.site.Faults() {
@@ -341,14 +357,13 @@ func (s *search) region() (Region, error) {
 
 func (s *search) option(p placed) Option {
 	o := Option{Device: p.machine.Name, Class: string(p.machine.Class), Variant: p.recipe.String(), Prediction: p.Prediction, Edits: []Edit{},
-		Assumptions: p.Assumptions, Compounds: p.Compounds, machine: p.machine, threaded: p.recipe.Base >= transform.CPU, offloads: p.recipe.Base == transform.GPU}
+		Assumptions: p.Assumptions, Compounds: p.Compounds, machine: p.machine, threaded: p.recipe.Base >= schedule.CPU, offloads: p.recipe.Base == schedule.GPU}
 	o.Speedup, o.SpeedupLow = p.SpeedupOver(s.out.Baseline.Prediction)
 	if p.machine == s.baseline && p.Same {
 		o.SpeedupLow = 1
 	}
-	for _, e := range p.Edits {
-		o.Edits = append(o.Edits, Edit{s.out.File, e.Start, e.End, e.Text})
-	}
+	o.Guards, o.Needs, o.applied = p.Guards, p.Needs, emit.Applied{Region: s.site, Variant: p.Variant}
+	o.Edits = o.edits(false)
 	switch {
 	case p.machine.Class.Ported():
 		o.Port, o.Variant, o.Needs = true, portVariant, portNeeds(s.asWritten.Work().Work, p.priced)

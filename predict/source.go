@@ -10,6 +10,7 @@ import (
 
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/parser"
 )
 
@@ -18,8 +19,10 @@ type Source struct {
 	// Path names the file, and locates the headers that it includes with quotes. It is read unless Text is given.
 	Path string
 	Text []byte
-	// Flags holds compiler flags, of which -D, -U and -I count.
+	// Flags holds compiler flags. Those that define macros, find headers or change what code means count.
 	Flags []string
+	// OtherFlags holds those of the file's other builds, in which a patch must be right too.
+	OtherFlags [][]string
 }
 
 // parsed is a source with its analyses.
@@ -30,6 +33,8 @@ type parsed struct {
 	err  error
 	// headers holds each file that parsing asked for, or nil if it could not be read.
 	headers map[string][]byte
+	// reread parses other text as this source's, with the same flags and headers.
+	reread func(text []byte) (*parser.File, error)
 	// weight stands for the memory that the entry holds.
 	weight int
 
@@ -39,7 +44,7 @@ type parsed struct {
 
 type sourceCache struct {
 	read   func(string) ([]byte, error)
-	safety unit.Safety
+	safety nest.Settings
 
 	mutex   sync.Mutex
 	entries *simplelru.LRU[[sha256.Size]byte, *parsed]
@@ -52,7 +57,7 @@ const (
 	maxCachedText    = 1 << 20
 )
 
-func newSourceCache(read func(string) ([]byte, error), safety unit.Safety) *sourceCache {
+func newSourceCache(read func(string) ([]byte, error), safety nest.Settings) *sourceCache {
 	c := &sourceCache{read: read, safety: safety}
 	// The size is positive, so this cannot fail.
 	c.entries, _ = simplelru.NewLRU(maxCachedSources, func(_ [sha256.Size]byte, gone *parsed) { c.weight -= gone.weight })
@@ -73,7 +78,7 @@ func (c *sourceCache) get(s Source) (*parsed, error) {
 		s.Path = "<source>"
 	}
 	digest := sha256.New()
-	fmt.Fprintf(digest, "%q%q", s.Path, s.Flags)
+	fmt.Fprintf(digest, "%q%q%q", s.Path, s.Flags, s.OtherFlags)
 	digest.Write(s.Text)
 	key := [sha256.Size]byte(digest.Sum(nil))
 	entry, hit := c.entry(key, len(s.Text), nil)
@@ -105,11 +110,14 @@ func (c *sourceCache) parse(entry *parsed, s Source) {
 	defer unit.Guard(s.Path, &entry.err)
 	entry.headers = map[string][]byte{}
 	// The caller may reuse its buffer, and the tree points into the text.
-	entry.file, entry.err = parser.Parse(s.Path, bytes.Clone(s.Text), parser.Options{Flags: s.Flags, ReadFile: func(path string) ([]byte, error) {
+	entry.file, entry.err = parser.Parse(s.Path, bytes.Clone(s.Text), parser.Options{Flags: s.Flags, OtherFlags: s.OtherFlags, ReadFile: func(path string) ([]byte, error) {
 		text, err := c.read(path)
 		entry.headers[path] = text
 		return text, err
 	}})
+	entry.reread = func(text []byte) (*parser.File, error) {
+		return parser.Parse(s.Path, text, parser.Options{Flags: s.Flags, OtherFlags: s.OtherFlags, ReadFile: c.read})
+	}
 	if entry.err == nil {
 		entry.unit = unit.New(opaque.Open(entry.file), c.safety)
 	}

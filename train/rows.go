@@ -18,6 +18,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/parser"
 )
 
@@ -70,7 +71,7 @@ func eachCase(ctx context.Context, d *dataset.Dataset, devices map[string]loaded
 		file, parseErr := parser.ParseFile(d.Path(first), parser.Options{Flags: d.Flags(first)})
 		var reader *caseReader
 		if parseErr == nil {
-			reader = &caseReader{unit.New(opaque.Open(file), unit.Safety{}), map[string]*kernel.Subject{}, map[string]*kernel.Sized{}}
+			reader = &caseReader{unit.New(opaque.Open(file), nest.Settings{}), map[string]*kernel.Subject{}, map[string]*kernel.Sized{}}
 		}
 		for _, i := range rows {
 			err := cmp.Or(parseErr, devices[d.Rows[i].Device].err)

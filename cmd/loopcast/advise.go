@@ -1,16 +1,13 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/loopcast/loopcast/accelerators"
-	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/inspect"
 	"github.com/loopcast/loopcast/internal/report"
@@ -80,6 +77,9 @@ func (f *adviseFlags) run(ctx context.Context, args []string) error {
 	}
 	for _, r := range results {
 		f.warn(r.Warnings, r.UnreadLoops)
+		for i, region := range r.Regions {
+			r.Regions[i] = region.Under(policy)
+		}
 		if all.Files = append(all.Files, r.Advice); len(r.Regions) == 0 && len(results) == 1 {
 			say("%s: warning: has no loop that could be read", r.Path())
 			f.failed = f.failed || f.strict
@@ -90,11 +90,15 @@ func (f *adviseFlags) run(ctx context.Context, args []string) error {
 			return err
 		}
 	}
-	if err := f.print(all, results); err != nil {
+	var patches []patch
+	if f.rewrite || f.format == "patch" {
+		patches = f.patches(all)
+	}
+	if err := f.print(all, results, patches); err != nil {
 		return err
 	}
 	if f.rewrite || f.format == "patch" {
-		f.patch(all)
+		f.apply(patches, policy)
 	}
 	if !f.failed && f.gated(all) {
 		return gateClosed
@@ -120,14 +124,14 @@ func (f *adviseFlags) advise(ctx context.Context, args []string) ([]advised, err
 	})
 }
 
-func (f *adviseFlags) print(all *report.Advice, results []advised) error {
+func (f *adviseFlags) print(all *report.Advice, results []advised, patches []patch) error {
 	switch f.format {
 	case "gcc":
 		return f.write(all.GCC())
 	case "patch":
 		var diff []byte
-		for _, file := range all.Files {
-			diff = append(diff, report.Diff(file.Path(), file.Text(), file.Apply(file.Choose(all.Policy)))...)
+		for _, p := range patches {
+			diff = append(diff, report.Diff(p.Path(), p.Text(), p.Apply(p.choices))...)
 		}
 		return f.write(diff)
 	case "html":
@@ -153,43 +157,6 @@ func (f *adviseFlags) pageFacts(results []advised) report.PageFacts {
 		}
 	}
 	return facts
-}
-
-// patch says what the changes need and assume, and under --write makes them.
-func (f *adviseFlags) patch(all *report.Advice) {
-	changed := false
-	for _, file := range all.Files {
-		choices := file.Choose(all.Policy)
-		if len(choices) > 0 && f.rewrite {
-			if err := replace(file.Path(), file.Text(), file.Apply(choices)); err != nil {
-				f.fail(err)
-				continue
-			}
-		}
-		for _, c := range choices {
-			notes := []string{report.Gain(c)}
-			if c.Option.Flags != "" {
-				notes = append(notes, "build with "+c.Option.Flags)
-			}
-			if assumptions := report.Assumptions(c); len(assumptions) > 0 {
-				notes = append(notes, "assumes "+strings.Join(assumptions, "; "))
-			}
-			say("%s:%d: %s", c.Region.File, c.Region.Line, strings.Join(notes, "; "))
-			changed = true
-		}
-	}
-	if !changed && !f.failed {
-		say("No safe change is predicted to be %s faster in a region of %s or more.", report.Factor(all.Policy.MinSpeedup), report.Seconds(all.Policy.MinSeconds))
-	}
-}
-
-func replace(path string, old, patched []byte) error {
-	if now, err := files.ReadSource(path); err != nil {
-		return err
-	} else if !bytes.Equal(now, old) {
-		return fmt.Errorf("%s: has changed since it was read, so it is left alone", path)
-	}
-	return files.Write(path, patched)
 }
 
 func (f *adviseFlags) gated(all *report.Advice) bool {

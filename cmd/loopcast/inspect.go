@@ -17,6 +17,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/inspect"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/report"
+	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/parser"
 	"github.com/loopcast/loopcast/predict"
 )
@@ -55,11 +56,11 @@ func (p *project) threadCount() (int, error) {
 
 func (p *project) inspect(source predict.Source) (inspected, error) {
 	threads, deviceErr := p.threadCount()
-	file, err := parser.Parse(source.Path, source.Text, parser.Options{Flags: source.Flags})
+	file, err := parser.Parse(source.Path, source.Text, parser.Options{Flags: source.Flags, OtherFlags: source.OtherFlags})
 	if err = cmp.Or(err, deviceErr); err != nil {
 		return inspected{}, err
 	}
-	loops, err := inspect.File(unit.New(opaque.Open(file), unit.Safety{StrictAlias: p.strictAlias, StrictFP: p.strictFP}), p.function, p.given(), threads)
+	loops, err := inspect.File(unit.New(opaque.Open(file), nest.Settings{AssumeDistinct: p.assumeDistinct, StrictAlias: p.strictAlias, StrictFP: p.strictFP}), p.function, p.given(), threads)
 	return inspected{loops, file.Warnings(), file.UnreadLoops()}, err
 }
 

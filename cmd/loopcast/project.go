@@ -34,7 +34,7 @@ type project struct {
 	precision, objective          string
 	resident                      bool
 	minSpeedup, minSeconds        *float64
-	reorderFP                     bool
+	reorderFP, assumeDistinct     bool
 	failOn                        []string
 
 	config *config.Config
@@ -60,9 +60,10 @@ func (p *project) register(cmd *cobra.Command, formats ...string) {
 	countFlag(cmd, &p.threads, "threads", 1, "threads in a parallel region (default: all of the device's cores)")
 	f.StringVar(&p.model, "model", "", "a model `file` (default: the embedded one)")
 	choiceFlag(cmd, &p.predictor, "predictor", "what answers", model.Predictors...)
-	f.BoolVar(&p.strict, "strict", false, "end with status 1 if any part of a file cannot be read")
-	f.BoolVar(&p.strictAlias, "strict-alias", false, "do not assume that pointers are distinct")
-	f.BoolVar(&p.strictFP, "strict-fp", false, "do not reorder floating-point sums")
+	f.BoolVar(&p.strict, "strict", false, "end with status 1, and write no patch, if a file draws a warning")
+	f.BoolVar(&p.assumeDistinct, "assume-distinct", false, "state that different arrays, and the rows of an array of pointers, never overlap")
+	f.BoolVar(&p.strictAlias, "strict-alias", false, "hide the options that rest on pointers being distinct")
+	f.BoolVar(&p.strictFP, "strict-fp", false, "hide the options that reorder floating-point sums")
 	f.StringVar(&p.configPath, "config", "", "the project's settings `file` (default: the nearest .loopcast.yaml)")
 	f.BoolVar(&p.noConfig, "no-config", false, "read no settings file")
 }
@@ -77,7 +78,7 @@ func (p *project) registerObjective(cmd *cobra.Command) {
 }
 
 func (p *project) registerPolicy(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&p.reorderFP, "reorder-fp", false, "also patch floating-point sums whose rounding feeds later iterations")
+	cmd.Flags().BoolVar(&p.reorderFP, "reorder-fp", false, "let a patch add up floating-point totals in another order")
 	f := cmd.Flags()
 	f.BoolVar(&p.resident, "resident", false, "the arrays are on the GPU already, so offer variants that copy nothing")
 	f.Var(value{"factor", "1.5", func(text string) (err error) {
@@ -136,6 +137,7 @@ func (p *project) loadWith(read func(path string, limit int64) ([]byte, error)) 
 	p.model, p.predictor = cmp.Or(p.model, c.Model), cmp.Or(p.predictor, c.Predictor)
 	p.minSpeedup, p.minSeconds = cmp.Or(p.minSpeedup, c.MinSpeedup), cmp.Or(p.minSeconds, c.MinSeconds)
 	p.strictAlias, p.strictFP, p.resident = p.strictAlias || c.StrictAlias, p.strictFP || c.StrictFP, p.resident || c.Resident
+	p.assumeDistinct, p.reorderFP = p.assumeDistinct || c.AssumeDistinct, p.reorderFP || c.ReorderFP
 	p.finder, err = compdb.New(cmp.Or(p.database, c.CompileCommands), func(path string) ([]byte, error) { return read(path, compdb.MaxBytes) })
 	return err
 }
@@ -158,7 +160,7 @@ func isDir(path string) bool {
 }
 
 func (p *project) predictOptions() predict.Options {
-	return predict.Options{Model: p.model, Predictor: p.predictor, StrictAlias: p.strictAlias, StrictFP: p.strictFP, Sizes: p.config.Sizes}
+	return predict.Options{Model: p.model, Predictor: p.predictor, AssumeDistinct: p.assumeDistinct, StrictAlias: p.strictAlias, StrictFP: p.strictFP, Sizes: p.config.Sizes}
 }
 
 func (p *project) adviseOptions() predict.AdviseOptions {
@@ -194,10 +196,19 @@ func (p *project) policy(loader accelerators.Loader) (predict.Policy, error) {
 	return policy, nil
 }
 
-// flagsFor is a file's flags from its compilation database, then the project's, which win.
-func (p *project) flagsFor(path string) ([]string, error) {
-	flags, err := p.finder.Flags(path)
-	return append(flags, p.flags...), err
+// withFlags gives a source its flags for each of its builds: those of its compilation database, then the project's, which win.
+func (p *project) withFlags(source predict.Source) (predict.Source, error) {
+	builds, err := p.finder.Builds(source.Path)
+	own := slices.Concat(p.flags, source.Flags)
+	source.Flags = own
+	for i, flags := range builds {
+		if i == 0 {
+			source.Flags = slices.Concat(flags, own)
+		} else {
+			source.OtherFlags = append(source.OtherFlags, slices.Concat(flags, own))
+		}
+	}
+	return source, err
 }
 
 const stdinName = "<stdin>"
@@ -215,10 +226,10 @@ func (p *project) source(path string) (source predict.Source, err error) {
 	} else {
 		source.Text, err = files.ReadSource(path)
 	}
-	if err == nil {
-		source.Flags, err = p.flagsFor(path)
+	if err != nil {
+		return source, err
 	}
-	return source, err
+	return p.withFlags(source)
 }
 
 // expand replaces each directory by the sources in it that the settings cover, and drops repeats.

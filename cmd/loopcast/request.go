@@ -36,8 +36,8 @@ func (s *scorer) request(line []byte) (id json.RawMessage, r predict.Request, er
 	if r.Path == "" && r.Text == nil {
 		return id, r, cmp.Or(err, errors.New(`the line needs "file" or "source"`))
 	}
-	flags, flagsErr := s.flagsFor(r.Path)
-	r.Flags = append(flags, r.Flags...)
+	var flagsErr error
+	r.Source, flagsErr = s.withFlags(r.Source)
 	return id, r, cmp.Or(err, flagsErr)
 }
 

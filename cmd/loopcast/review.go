@@ -103,7 +103,7 @@ func (f *reviewFlags) run(ctx context.Context, _ []string) error {
 		return err
 	}
 	collectLess()
-	found, err := change.Review(ctx, review.Options{Predict: f.predictOptions(), Advise: f.adviseOptions(), Policy: policy, Flags: f.flagsFor, Covers: f.config.Covers})
+	found, err := change.Review(ctx, review.Options{Predict: f.predictOptions(), Advise: f.adviseOptions(), Policy: policy, WithFlags: f.withFlags, Covers: f.config.Covers})
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,8 @@ import (
 
 	"github.com/loopcast/loopcast/internal/lab/measure"
 	"github.com/loopcast/loopcast/internal/report"
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/emit"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/predict"
 )
 
@@ -49,8 +50,11 @@ func (f *adviseFlags) toVerify(r predict.Region) (options []predict.Option) {
 		if gpu == "" && o.Class == "gpu" {
 			gpu = o.Device
 		}
+		if len(o.Needs) > 0 {
+			continue
+		}
 		wanted := f.top == 0 || picked[o.Device] < max(f.top, 0) || f.top < 0 && picked[o.Device] < verifiedOptions
-		if o.Device == r.Baseline.Device && (wanted || o.Variant == transform.AsWritten) || o.Device == gpu && wanted {
+		if o.Device == r.Baseline.Device && (wanted || o.Variant == schedule.AsWritten) || o.Device == gpu && wanted {
 			options, picked[o.Device] = append(options, o), picked[o.Device]+1
 		}
 	}
@@ -67,7 +71,7 @@ func verifyRegion(ctx context.Context, bench *measure.Bench, trial measure.Trial
 		}
 		change := measure.Change{Variant: o.Variant}
 		for _, e := range o.Edits {
-			change.Edits = append(change.Edits, transform.Edit{Start: e.Start, End: e.End, Text: e.Text})
+			change.Edits = append(change.Edits, emit.Edit{Start: e.Start, End: e.End, Text: e.Text})
 		}
 		tried, trial.Changes = append(tried, i), append(trial.Changes, change)
 	}

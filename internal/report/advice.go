@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/parser"
 	"github.com/loopcast/loopcast/predict"
 )
@@ -56,7 +56,7 @@ func Shown(r predict.Region, top int) (options []predict.Option) {
 }
 
 func isBaseline(r predict.Region, o predict.Option) bool {
-	return o.Device == r.Baseline.Device && o.Variant == transform.AsWritten
+	return o.Device == r.Baseline.Device && o.Variant == schedule.AsWritten
 }
 
 // Document is the advice as JSON has it.
@@ -86,7 +86,7 @@ func (a *Advice) verified(r predict.Region, o predict.Option) Verified {
 // Advice writes a ranked table for each region that takes long enough to matter.
 func (t *Terminal) Advice(a *Advice) {
 	var minor []predict.Region
-	regions, bases := a.regions(), map[string]bool{}
+	regions, bases, starred := a.regions(), map[string]bool{}, false
 	for _, r := range regions {
 		if len(r.Faults) == 0 && len(regions) > 1 && r.Baseline.Seconds < a.Policy.MinSeconds || r.Ignored {
 			minor = append(minor, r)
@@ -95,6 +95,7 @@ func (t *Terminal) Advice(a *Advice) {
 		t.region(a, r)
 		for _, o := range Shown(r, a.Top) {
 			bases[o.Basis] = true
+			starred = starred || len(o.Needs) > 0 && !o.Port
 		}
 	}
 	for _, r := range minor {
@@ -108,6 +109,9 @@ func (t *Terminal) Advice(a *Advice) {
 		t.line(normal, 0, "No loops.")
 	} else {
 		t.basisNote(bases)
+	}
+	if starred {
+		t.Note("A star marks an option that is priced but not patched, since it needs something that loopcast cannot show.")
 	}
 }
 
@@ -132,11 +136,19 @@ func (t *Terminal) region(a *Advice, r predict.Region) {
 	shown := Shown(r, a.Top)
 	t.options(a, r, slices.DeleteFunc(slices.Clone(shown), func(o predict.Option) bool { return o.Port }))
 	best := r.Best()
+	if len(best.Needs) > 0 {
+		t.line(normal, 2, "Fastest: %s (%s), which is not patched until:", Change(best), best.Variant)
+		for _, need := range best.Needs {
+			t.line(normal, 4, "%s", need)
+		}
+		best = Patchable(r)
+	}
 	if len(best.Edits) > 0 {
 		t.line(normal, 2, "Best: %s%s", Change(best), prefixed("; build with ", best.Flags))
 		for _, directive := range Directives(best) {
 			t.line(green, 4, "%s", directive)
 		}
+		t.list("Checked at run time: ", best.Guards)
 	}
 	for _, part := range r.Parts {
 		o := part.Best()
@@ -154,6 +166,13 @@ func (t *Terminal) region(a *Advice, r predict.Region) {
 		t.list(o.Variant+" also assumes: ", more)
 		assumed = append(assumed, more...)
 	}
+	needed := r.Best().Needs
+	for _, o := range shown {
+		if more := slices.DeleteFunc(slices.Clone(o.Needs), func(text string) bool { return slices.Contains(needed, text) }); !o.Port {
+			t.list(o.Variant+" needs: ", more)
+			needed = slices.Concat(needed, more)
+		}
+	}
 	for _, refusal := range refusals(r) {
 		t.line(normal, 2, "Not offered: %s", refusal)
 	}
@@ -161,6 +180,19 @@ func (t *Terminal) region(a *Advice, r predict.Region) {
 		t.ports(a, ports)
 	}
 	t.WriteString("\n")
+}
+
+// Patchable is a region's best option that needs nothing more. It may be the code as written.
+func Patchable(r predict.Region) predict.Option {
+	return r.Options[slices.IndexFunc(r.Options, func(o predict.Option) bool { return len(o.Needs) == 0 })]
+}
+
+// marked is an option's name, with a star if it has needs.
+func marked(o predict.Option) string {
+	if len(o.Needs) > 0 {
+		return o.Variant + " *"
+	}
+	return o.Variant
 }
 
 func prefixed(prefix, text string) string {
@@ -206,7 +238,7 @@ func (t *Terminal) options(a *Advice, r predict.Region, options []predict.Option
 	var rows []row
 	var problems []string
 	for i, o := range options {
-		cells := []string{o.Device, o.Variant, Seconds(o.Seconds), Range(o.Prediction), Factor(o.Speedup), limit(o.Prediction), o.Basis}
+		cells := []string{o.Device, marked(o), Seconds(o.Seconds), Range(o.Prediction), Factor(o.Speedup), limit(o.Prediction), o.Basis}
 		if a.Energy {
 			cells = append(cells, joules(o.Joules))
 		}
@@ -245,7 +277,8 @@ func (a *Advice) GCC() []byte {
 		// A note changes nothing, so it may name a GPU that a patch would not.
 		policy := a.Policy
 		policy.Offload = true
-		choices := file.Choose(policy)
+		choices := slices.Concat(file.Choose(policy), file.PassedOver(policy))
+		slices.SortStableFunc(choices, func(a, b predict.Choice) int { return a.Region.Line - b.Region.Line })
 		for _, r := range slices.SortedFunc(slices.Values(file.Regions), func(a, b predict.Region) int { return a.Line - b.Line }) {
 			for _, f := range r.Faults {
 				if !r.Ignored {
@@ -254,7 +287,7 @@ func (a *Advice) GCC() []byte {
 			}
 			for ; len(choices) > 0 && choices[0].Region.Line <= r.EndLine; choices = choices[1:] {
 				c := choices[0]
-				say(c.Region, c.Region.Line, c.Region.Column, "note", Gain(c)+prefixed("; assumes ", strings.Join(Assumptions(c), "; "))+" ["+c.Option.Variant+"]")
+				say(c.Region, c.Region.Line, c.Region.Column, "note", Gain(c)+Terms(c)+" ["+c.Option.Variant+"]")
 			}
 		}
 	}
@@ -266,6 +299,15 @@ func Gain(c predict.Choice) string {
 	speedup, _ := c.Option.SpeedupOver(c.From)
 	return fmt.Sprintf("%s is predicted to make this loop %s faster: from %s to %s (90%% range %s)",
 		Change(c.Option), Factor(speedup), Seconds(c.From.Seconds), Seconds(c.Option.Seconds), Range(c.Option.Prediction))
+}
+
+// Terms words what a choice needs, checks and assumes, each after a semicolon.
+func Terms(c predict.Choice) string {
+	if len(c.Option.Needs) > 0 {
+		return "; it is not patched until " + strings.Join(c.Option.Needs, "; and ")
+	}
+	checks := prefixed("; checks at run time that ", strings.Join(c.Option.Guards, "; that "))
+	return checks + prefixed("; assumes ", strings.Join(Assumptions(c), "; "))
 }
 
 // Assumptions lists what a choice rests on: the region's, less those that only other options need.

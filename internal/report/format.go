@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/predict"
 )
 
@@ -94,11 +94,14 @@ func BreakEven(b predict.BreakEven) string {
 	return fmt.Sprintf("%s pays from %s ≈ %s", b.Change, b.Size, Count(b.Value))
 }
 
-// Directives lists the pragmas that an option adds.
+// Directives lists the pragmas that an option adds, without the tests that guard them.
 func Directives(o predict.Option) (lines []string) {
 	for _, e := range o.Edits {
 		for line := range strings.FieldsFuncSeq(e.Text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 			line = strings.TrimSpace(line)
+			if head, _, continues := strings.Cut(line, " if("); continues && strings.HasSuffix(line, `\`) {
+				line = head + " if(...)"
+			}
 			if strings.HasPrefix(line, "#pragma") {
 				lines = append(lines, line)
 			}
@@ -109,7 +112,7 @@ func Directives(o predict.Option) (lines []string) {
 
 // Change says in words what a variant does.
 func Change(o predict.Option) string {
-	r, err := transform.ParseRecipe(o.Variant)
+	r, err := schedule.ParseRecipe(o.Variant)
 	if err != nil {
 		return "porting the loop to " + o.Device
 	}
@@ -118,11 +121,11 @@ func Change(o predict.Option) string {
 		steps = append(steps, "swapping the loops")
 	}
 	switch r.Base {
-	case transform.Serial:
+	case schedule.Serial:
 		steps = append(steps, "removing the directives")
-	case transform.CPU:
+	case schedule.CPU:
 		steps = append(steps, "threading on "+o.Device)
-	case transform.GPU:
+	case schedule.GPU:
 		steps = append(steps, "offloading to "+o.Device)
 	}
 	if r.Simd {

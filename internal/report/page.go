@@ -56,8 +56,10 @@ type pageRegion struct {
 	predict.Region
 	ID    string
 	Share float64
-	// Leader is the best option that is not a port.
-	Leader                      predict.Option
+	// Leader is the best option that can be written.
+	Leader predict.Option
+	// Needed and Checked list what the options shown need, and what the leader's edits test at run time.
+	Needed, Checked             []string
 	Rows, Ports                 []pageOption
 	Bars                        []pageBar
 	Roofline, Scaling           template.HTML
@@ -176,7 +178,7 @@ func patchLines(file *predict.Advice, choices []predict.Choice) (lines []patchLi
 }
 
 func (a *Advice) pageRegion(file *predict.Advice, r predict.Region, roofs map[string]Roof) pageRegion {
-	out, shown := pageRegion{Region: r, Leader: r.Best(), Refusals: refusals(r)}, Shown(r, a.Top)
+	out, shown := pageRegion{Region: r, Leader: Patchable(r), Refusals: refusals(r)}, Shown(r, a.Top)
 	low, high := math.Inf(1), 0.0
 	for _, o := range shown {
 		low, high = min(low, o.Low), max(high, o.High)
@@ -203,6 +205,7 @@ func (a *Advice) pageRegion(file *predict.Advice, r predict.Region, roofs map[st
 			}
 		}
 	}
+	out.Needed, out.Checked = needsOf(out.Rows), out.Leader.Guards
 	for _, b := range r.BreakEven {
 		out.Crossing = append(out.Crossing, BreakEven(b))
 	}
@@ -210,9 +213,23 @@ func (a *Advice) pageRegion(file *predict.Advice, r predict.Region, roofs map[st
 	var colours palette
 	out.Roofline, out.Scaling = template.HTML(roofline(leaders, roofs, &colours)), template.HTML(scalingChart(r, &colours))
 	if !r.Ignored {
-		out.Patch = patchLines(file, []predict.Choice{{Region: &r, Option: r.Best()}})
+		out.Patch = patchLines(file, []predict.Choice{{Region: &r, Option: out.Leader}})
 	}
 	return out
+}
+
+// needsOf lists each need once, with the first option that has it.
+func needsOf(rows []pageOption) (lines []string) {
+	seen := map[string]bool{}
+	for _, row := range rows {
+		for _, need := range row.Needs {
+			if !seen[need] {
+				seen[need] = true
+				lines = append(lines, row.Variant+": "+need)
+			}
+		}
+	}
+	return lines
 }
 
 var termColours = map[string]int{"arithmetic": 0, "issue": 0, "division": 0, "library": 0, "cache": 1, "memory": 1, "latency": 2, "branches": 2,

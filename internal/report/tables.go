@@ -88,6 +88,9 @@ func (t *Terminal) loop(l inspect.Loop, indent int) {
 	if len(l.Assumptions) > 0 {
 		t.line(faint, indent+4, "assumes %s", strings.Join(l.Assumptions, "; "))
 	}
+	if len(l.Needs) > 0 {
+		t.line(normal, indent+4, "not patched until %s", strings.Join(l.Needs, "; and "))
+	}
 	for _, inner := range l.Loops {
 		t.loop(inner, indent+2)
 	}

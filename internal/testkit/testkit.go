@@ -11,6 +11,7 @@ import (
 
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/parser"
 )
 
@@ -45,7 +46,7 @@ func Unit(t testing.TB, text string) *unit.Unit {
 	file, err := parser.Parse("test.c", []byte(text), parser.Options{})
 	require.NoError(t, err)
 	require.Empty(t, file.Warnings(), text)
-	return unit.New(opaque.Open(file), unit.Safety{})
+	return unit.New(opaque.Open(file), nest.Settings{})
 }
 
 // Function parses C text, and returns its only candidate function.

@@ -4,6 +4,7 @@
 // comes from outside the file gets memory of its own, which is the assumption
 // that distinct parameters, members and globals do not overlap; so two pointers
 // share a place here only if the file's own code lets them.
+// That makes it an estimate, and evidence against a change, but never a proof.
 package alias
 
 import (
@@ -92,10 +93,7 @@ type Analysis struct {
 	// everything, if it is set, is the one place that stands for all memory.
 	everything Set
 	// Tangled is set if the analysis gave up, so that any two pointers may overlap.
-	Tangled   bool
-	CPlusPlus bool
-
-	effects map[*ast.Function]*Effects
+	Tangled bool
 }
 
 const (
@@ -111,7 +109,6 @@ const (
 // Analyse studies a file.
 func Analyse(file *ast.File) *Analysis {
 	a := &Analysis{
-		CPlusPlus: file.CPlusPlus,
 		variables: map[*ast.Var]Set{}, sites: map[*ast.Node]Set{}, outside: map[Place]Set{}, stored: map[Place]Set{},
 		copiedFrom: map[*Object][]*Object{}, results: map[*ast.Function]Set{}, sharedRows: map[*Object]bool{},
 	}
@@ -149,7 +146,6 @@ func Analyse(file *ast.File) *Analysis {
 		a.everything = Set{{Object: &Object{Lasting: true, depth: maxDepth}}}
 		a.sharedRows[a.everything[0].Object], a.results = true, nil
 	}
-	a.summarise(file)
 	return a
 }
 
@@ -214,44 +210,44 @@ func (a *Analysis) RowsMayRepeat(array Set) bool {
 	return slices.ContainsFunc(array, func(p Place) bool { return a.sharedRows[p.Object] })
 }
 
-// places is the memory that an lvalue may name.
-func (a *Analysis) places(n *ast.Node) Set {
+// Places is the memory that an lvalue may name.
+func (a *Analysis) Places(n *ast.Node) Set {
 	switch n.Kind {
 	case ast.Name:
 		return a.Variable(n.Var)
 	case ast.Index, ast.Deref:
-		return a.targets(n.Kids[0])
+		return a.Targets(n.Kids[0])
 	case ast.Member:
 		if n.Op == "->" {
-			return a.targets(n.Kids[0]).Member(n.Field)
+			return a.Targets(n.Kids[0]).Member(n.Field)
 		}
-		return a.places(n.Kids[0]).Member(n.Field)
+		return a.Places(n.Kids[0]).Member(n.Field)
 	}
-	return a.targets(n) // a record that is a value, not an lvalue
+	return a.Targets(n) // a record that is a value, not an lvalue
 }
 
-// targets is where a pointer expression may point. For a record, it is where the record is.
-func (a *Analysis) targets(n *ast.Node) Set {
+// Targets is where a pointer expression may point. For a record, it is where the record is.
+func (a *Analysis) Targets(n *ast.Node) Set {
 	switch n.Kind {
 	case ast.Name, ast.Index, ast.Deref, ast.Member:
 		if n.Type.Aggregate() {
-			return a.places(n)
+			return a.Places(n)
 		} else if mayPoint(n.Type) {
-			return a.Contents(a.places(n))
+			return a.Contents(a.Places(n))
 		}
 		return nil
 	case ast.AddrOf:
-		return a.places(n.Kids[0])
+		return a.Places(n.Kids[0])
 	case ast.Call:
 		return a.Returned(n)
 	case ast.StmtExpr:
 		if block := n.Kids[0]; len(block.Kids) > 0 {
-			return a.targets(block.Body())
+			return a.Targets(block.Body())
 		}
 	}
 	var all Set
 	for _, kid := range n.Kids {
-		all = all.Union(a.targets(kid))
+		all = all.Union(a.Targets(kid))
 	}
 	return all
 }
@@ -269,7 +265,7 @@ func (a *Analysis) Returned(call *ast.Node) Set {
 	}
 	all := a.Site(call)
 	for _, arg := range call.Kids {
-		all = all.Union(a.targets(arg))
+		all = all.Union(a.Targets(arg))
 	}
 	return all
 }
@@ -288,4 +284,16 @@ func Allocates(call *ast.Node) bool {
 		return n.Kind == ast.Name && n.Var.Storage == ast.Global && (n.Var.InMemory() || mayPoint(n.Type)) ||
 			n.Kind == ast.Call && n.Func != nil && n.Func.Def != nil && mayPoint(n.Type)
 	})
+}
+
+// Reachable adds to some places all that the file has stored pointers to in them, and so on.
+func (a *Analysis) Reachable(places Set) Set {
+	var whole Set
+	for _, p := range places {
+		whole = whole.Union(Set{{Object: p.Object}})
+	}
+	for range 2 {
+		whole = whole.Union(a.Contents(whole))
+	}
+	return whole
 }

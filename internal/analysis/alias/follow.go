@@ -13,18 +13,18 @@ func (a *Analysis) follow(n *ast.Node, fn *ast.Function) {
 	case ast.Decl:
 		a.assign(a.Variable(n.Var), n.Var.Type, n.Kids[0])
 	case ast.Assign:
-		places := a.places(n.Kids[0])
+		places := a.Places(n.Kids[0])
 		a.assign(places, n.Type, n.Kids[1])
 		if n.Type.Kind == ast.Pointer && isRow(n.Kids[0]) && !makesOwnRow(n.Kids[1]) {
 			a.markShared(places)
 		}
 	case ast.Return:
 		if mayPoint(fn.Result) {
-			a.results[fn] = a.grow(a.results[fn], a.targets(n.Kids[0]))
+			a.results[fn] = a.grow(a.results[fn], a.Targets(n.Kids[0]))
 		}
 	case ast.Unread:
 		// Unparsed text may make any pointer that it names point to anything that it names.
-		all := a.targets(n)
+		all := a.Targets(n)
 		for _, name := range n.Kids {
 			if mayPoint(name.Type) && name.Var.Suspect {
 				a.store(a.Variable(name.Var), all)
@@ -38,7 +38,7 @@ func (a *Analysis) follow(n *ast.Node, fn *ast.Function) {
 func (a *Analysis) call(n *ast.Node) {
 	if library := libc.Callee(n); library != nil && library.Effect == libc.Copies && len(n.Kids) > 1 {
 		if mayPoint(n.Kids[0].Type.Target()) {
-			a.copyRecords(a.targets(n.Kids[0]), a.targets(n.Kids[1]))
+			a.copyRecords(a.Targets(n.Kids[0]), a.Targets(n.Kids[1]))
 		}
 	} else if n.Func != nil && n.Func.Def != nil {
 		for i, param := range n.Func.Params[:min(len(n.Func.Params), len(n.Kids))] {
@@ -56,7 +56,7 @@ func (a *Analysis) assign(places Set, t *ast.Type, value *ast.Node) {
 	case value.Kind == ast.InitList && t.Kind == ast.Record:
 		for i, member := range t.Layout.Initialised(value) {
 			if member == nil {
-				a.store(places, a.targets(value.Kids[i]))
+				a.store(places, a.Targets(value.Kids[i]))
 			} else {
 				a.assign(places.Member(member), member.Type, value.Kids[i])
 			}
@@ -65,16 +65,16 @@ func (a *Analysis) assign(places Set, t *ast.Type, value *ast.Node) {
 		var earlier Set
 		for _, element := range value.Kids {
 			a.assign(places, t.Elem, element)
-			row := a.targets(element)
+			row := a.Targets(element)
 			if row.Overlaps(earlier) {
 				a.markShared(places)
 			}
 			earlier = earlier.Union(row)
 		}
 	case t.Kind == ast.Record:
-		a.copyRecords(places, a.targets(value))
+		a.copyRecords(places, a.Targets(value))
 	default:
-		a.store(places, a.targets(value))
+		a.store(places, a.Targets(value))
 	}
 }
 

@@ -13,7 +13,9 @@ type Algebra struct {
 	Resolve bool
 	// Known gives the values of some inputs.
 	Known map[*Value]int64
-	memo  map[*Value]poly.Poly
+	// Pin gives the macros that vary between builds the values that they have in this one.
+	Pin  bool
+	memo map[*Value]poly.Poly
 }
 
 // Atom is the atom that stands for v.
@@ -38,7 +40,8 @@ func (a *Algebra) Of(v *Value) poly.Poly {
 	return p
 }
 
-// Unsigned arithmetic may wrap on purpose, as hashes do. Index arithmetic has small constants.
+// Unsigned arithmetic may wrap on purpose, as hashes do, and index arithmetic has small constants. For an
+// estimate that settles it. In an exact program it only says which results are worth a proof: see Wrap.
 const (
 	largestUnsignedFactor = 1 << 12
 	largestUnsignedAddend = 1 << 24
@@ -58,6 +61,14 @@ func (a *Algebra) compute(v *Value) (poly.Poly, bool) {
 		}
 	case Convert:
 		if v.AssumedLossless() {
+			return a.Of(v.Args[0]), true
+		}
+	case Wrap:
+		if v.Ideal {
+			return a.Of(v.Unwrapped()), true
+		}
+	case Unsure:
+		if a.Pin && v.IsMacro() {
 			return a.Of(v.Args[0]), true
 		}
 	case Phi:

@@ -2,14 +2,32 @@ package flow
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"sync"
 
-	"github.com/loopcast/loopcast/internal/analysis/alias"
+	"github.com/loopcast/loopcast/internal/analysis/program"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
+)
+
+// Precision says what a program may take for granted.
+type Precision uint8
+
+// The precisions.
+const (
+	// Optimistic takes arithmetic for ideal, macros for fixed, and pointers for distinct. It is for estimates.
+	Optimistic Precision = iota
+	// Outlined follows only scalar variables, and takes nothing for granted.
+	Outlined
+	// Detailed refines a loop of an outline with its memory and callees. Different roots are taken not to overlap.
+	Detailed
 )
 
 // Options says how to build a program.
 type Options struct {
+	Precision Precision
+	// MayWrap holds the expressions whose arithmetic an exact program must not take for ideal. If it is nil, none is.
+	MayWrap map[*ast.Node]bool
 	// Unroll copies out short loops of constant length, as an optimising compiler
 	// does. The result is for cost only.
 	Unroll bool
@@ -36,7 +54,7 @@ type builder struct {
 	algebra Algebra
 
 	loop      *Loop
-	effects   []*alias.Effects // of the open loops
+	effects   []*program.Effects // of the open loops
 	frame     *frame
 	construct *Construct
 	// stacked holds the constructs that directly precede the current statement.
@@ -45,6 +63,17 @@ type builder struct {
 	bound  int
 	order  int
 	inTest bool
+
+	// node is the innermost expression or declaration being built.
+	node       *ast.Node
+	wrappingOf map[*Value]int
+	// scopeBit is the bit of the outermost loop that is built in detail.
+	scopeBit uint64
+	// counting is the type of the elements whose bytes are being counted, for memcpy and its kin.
+	counting *ast.Type
+	// hidden and openHidden hold the hidden text that an outline has yet to reach, and is within.
+	hidden     []ast.Hidden
+	openHidden []openHidden
 
 	yes, no *Value
 	spare   []Value
@@ -63,9 +92,12 @@ type frame struct {
 }
 
 // Build turns a function into values.
-func Build(fn *ast.Function, aliases *alias.Analysis, options Options) *Program {
-	b := newBuilder(&Program{Function: fn, Aliases: aliases, firstID: 1}, options)
-	for _, f := range append([]*ast.Function{fn}, ast.Callees(fn.Def)...) {
+func Build(fn *ast.Function, code *program.Program, options Options) *Program {
+	b := newBuilder(&Program{Function: fn, Code: code, firstID: 1}, options)
+	if b.outlining() {
+		b.exposedNames, b.hidden = exposedNames(fn), sortedHidden(fn, 0)
+	}
+	for _, f := range append([]*ast.Function{fn}, code.Callees(fn.Def)...) {
 		b.declareGlobals(f)
 	}
 	b.globals = len(b.vars)
@@ -80,7 +112,8 @@ func Build(fn *ast.Function, aliases *alias.Analysis, options Options) *Program 
 		}
 		b.Parameters = append(b.Parameters, b.held[len(b.held)-1])
 		if param.Bound != nil {
-			b.setExtent(b.held[len(b.held)-1], b.binary(Mul, b.convert(b.expression(param.Bound), longType), b.sizeOf(param.Type.Elem)))
+			bytes := b.binary(Mul, b.asLong(b.expression(param.Bound)), b.sizeOf(param.Type.Elem))
+			b.extents[b.held[len(b.held)-1]] = Extent{Bytes: bytes, Hint: true}
 		}
 	}
 	b.noteArrays()
@@ -91,7 +124,19 @@ func Build(fn *ast.Function, aliases *alias.Analysis, options Options) *Program 
 
 // Part builds statements that stand where a top-level loop of p does, with the variables as they are there.
 func (p *Program) Part(at *Loop, statements []*ast.Node, options Options) *Program {
-	b := newBuilder(&Program{Function: p.Function, Aliases: p.Aliases, parent: p, firstID: int32(p.Size())}, options)
+	b := p.builderAt(at, options)
+	for _, statement := range statements {
+		b.statement(statement)
+	}
+	return b.finish()
+}
+
+func (p *Program) builderAt(at *Loop, options Options) *builder {
+	part := &Program{Function: p.Function, Code: p.Code, parent: p, firstID: int32(p.Size()), exposedNames: p.exposedNames}
+	b := newBuilder(part, options)
+	if b.Exact() {
+		b.Irregular = p.Irregular
+	}
 	scope := at.Before
 	b.vars, b.held, b.globals = slices.Clone(scope.vars), slices.Clone(scope.values), scope.globals
 	b.history.inherit(&p.history, scope.clock)
@@ -102,21 +147,26 @@ func (p *Program) Part(at *Loop, statements []*ast.Node, options Options) *Progr
 		b.construct = at.constructs[0].Construct
 	}
 	b.Loops[0].Construct = b.construct
-	for _, statement := range statements {
-		b.statement(statement)
-	}
-	return b.finish()
+	return b
 }
+
+var noEffects = &program.Effects{}
 
 func newBuilder(p *Program, options Options) *builder {
 	p.shared, p.extents = make(map[valueKey]*Value, 64), map[*Value]Extent{}
 	p.lengths = map[*ast.Node]*Value{}
-	b := &builder{Program: p, options: options}
+	p.Aliases, p.Precision = p.Code.Aliases, options.Precision
+	p.flows = sync.OnceValue(p.findFlows)
+	b := &builder{Program: p, options: options, node: p.Function.Def, scopeBit: math.MaxUint64}
+	if p.Exact() {
+		p.spellings, b.wrappingOf = map[*Value]*ast.Node{}, map[*Value]int{}
+	}
 	b.loop = &Loop{Point: Point{Node: p.Function.Def}}
 	b.Loops = []*Loop{b.loop}
 	b.yes, b.no = b.constant(truthType, 1), b.constant(truthType, 0)
 	b.guard, b.loop.Guard = b.yes, b.yes
 	b.loop.Trips, b.loop.Cond = b.long(1), b.yes
+	b.loop.truths = [2]*Value{b.no, b.yes}
 	return b
 }
 
@@ -173,24 +223,27 @@ func (b *builder) slot(v *ast.Var) int {
 	return -1
 }
 
-func variableType(v *ast.Var) Type {
+func (b *builder) variableType(v *ast.Var) Type {
 	if v.Type.Kind == ast.Unknown && (v.Integral || v.Storage == ast.Undeclared) {
 		return longType
 	}
-	return typeOf(v.Type)
+	return b.typeOf(v.Type)
 }
 
 // input is a variable's value on entry.
 func (b *builder) input(v *ast.Var) *Value {
-	if v.Lasting() && v.Fixed() && v.Type.Kind != ast.Pointer && !v.Init.Mentions(v) && v.Init.Kind != ast.InitList {
-		value := b.convert(b.expression(v.Init), variableType(v))
+	if v.Lasting() && b.keepsInitialValue(v) && v.Type.Kind != ast.Pointer && !v.Init.Mentions(v) && v.Init.Kind != ast.InitList {
+		value := b.convert(b.expression(v.Init), b.variableType(v))
 		if value.Type.Class == Integer {
+			if b.Exact() {
+				value = b.folded(value)
+			}
 			value = b.named(v.Name, value)
 			value.Var = v
 		}
 		return value
 	}
-	value, _ := b.intern(valueKey{op: Input, typ: variableType(v), bits: int64(v.Span.Start), name: v.Name})
+	value, _ := b.intern(valueKey{op: Input, typ: b.variableType(v), bits: int64(v.Span.Start), name: v.Name})
 	value.Var, value.Name = v, v.Name
 	if v.Type.Kind == ast.Pointer || v.Type.Kind == ast.Unknown {
 		value.Targets = b.Aliases.Contents(b.Aliases.Variable(v))

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/loopcast/loopcast/internal/analysis/alias"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
@@ -21,19 +22,19 @@ const (
 )
 
 func (b *builder) call(n *ast.Node) *Value {
-	args := make([]*Value, len(n.Kids))
-	for i, kid := range n.Kids {
-		args[i] = b.expression(kid)
-	}
-	if b.frame == nil {
-		return b.unknown(typeOf(n.Type))
-	}
 	library := libc.Callee(n)
+	args := b.arguments(n, library)
+	if b.frame == nil {
+		return b.unknown(b.typeOf(n.Type))
+	}
 	if library != nil && library.Effect == libc.Pure && len(args) <= 3 {
 		return b.mathematics(library, args)
 	}
 	call := &Call{Point: b.point(n), Args: args, Library: library, clock: b.history.clock}
 	b.Calls = append(b.Calls, call)
+	if b.outlining() {
+		return b.outlinedCall(call)
+	}
 	if library != nil {
 		return b.libraryCall(call)
 	}
@@ -44,7 +45,7 @@ func (b *builder) call(n *ast.Node) *Value {
 	if call.Hazard == "" {
 		return b.expand(n, args)
 	}
-	effects := b.Aliases.Effects(&ast.Node{Kind: ast.Call, Func: n.Func, Text: n.Text})
+	effects := b.Code.Effects(&ast.Node{Kind: ast.Call, Func: n.Func, Text: n.Text})
 	for _, v := range effects.Assigned {
 		if slot := b.slot(v); slot >= 0 {
 			b.held[slot] = b.unknown(b.markRead(b.held[slot]).Type)
@@ -57,12 +58,46 @@ func (b *builder) call(n *ast.Node) *Value {
 	return b.opaqueResult(call, n.Type, true)
 }
 
+func (b *builder) arguments(call *ast.Node, library *libc.Function) []*Value {
+	guard, counting := b.guard, b.counting
+	if b.Exact() && library != nil && library.Effect == libc.Checks {
+		// A build may leave an assertion out.
+		b.guard = b.and(guard, b.unknown(truthType))
+	}
+	args := make([]*Value, len(call.Kids))
+	for i, kid := range call.Kids {
+		if library != nil && (library.Effect == libc.Copies || library.Effect == libc.Fills) && i == 2 {
+			b.counting = call.Kids[0].Type.Target().Innermost()
+		}
+		args[i] = b.expression(kid)
+	}
+	if b.Exact() {
+		b.guard, b.counting = guard, counting
+	}
+	return args
+}
+
+// outlinedCall follows no call. Only an allocation's size is worth knowing.
+func (b *builder) outlinedCall(call *Call) *Value {
+	switch {
+	case call.Library == nil:
+		b.unseenCode()
+		return b.unknown(b.typeOf(call.Node.Type))
+	case call.Library.Effect == libc.Allocates:
+		return b.libraryCall(call)
+	}
+	b.forget(b.Exposed, true)
+	return b.unknown(b.typeOf(call.Library.Result))
+}
+
 func (b *builder) whyNotExpanded(n *ast.Node) string {
 	switch fn := n.Func; {
 	case fn == nil:
 		return "the call through " + n.Text + " may do anything"
 	case fn.Def == nil:
 		return n.Text + " is defined elsewhere, so it may keep state or write to memory"
+	case fn.Doubt != nil && fn.Doubt.Refuses:
+		return fn.Doubt.Text
 	case len(n.Kids) != len(fn.Params):
 		return n.Text + " is given a varying number of arguments"
 	case b.frame.depth == maxCallDepth || len(b.values) > maxValues:
@@ -81,7 +116,7 @@ func (b *builder) whyNotExpanded(n *ast.Node) string {
 
 // opaqueResult stands for what a call returns, after noting the memory that it may write.
 func (b *builder) opaqueResult(call *Call, t *ast.Type, writes bool) *Value {
-	result := b.unknown(typeOf(t), call.Args...)
+	result := b.unknown(b.typeOf(t), call.Args...)
 	result.Targets = b.Aliases.Site(call.Node)
 	for i, arg := range call.Args {
 		if arg.Type.Class != Address {
@@ -118,7 +153,7 @@ func (b *builder) expand(n *ast.Node, args []*Value) *Value {
 	b.release(height)
 	b.frame, b.guard, b.bound = b.frame.caller, guard, bound
 	if result == nil {
-		return b.unknown(typeOf(fn.Result))
+		return b.unknown(b.typeOf(fn.Result))
 	}
 	if root := result.Root(); root.Op == Object && root.Var == nil && root.ID >= b.firstID && alias.Allocates(n) {
 		root.Targets, root.Name = root.Targets.Union(b.Aliases.Site(n)), ""
@@ -132,10 +167,12 @@ func (b *builder) mathematics(f *libc.Function, args []*Value) *Value {
 	}
 	for i, arg := range args {
 		if f.Operand != nil {
-			args[i] = b.convert(arg, typeOf(f.Operand))
+			args[i] = b.convert(arg, b.typeOf(f.Operand))
+		} else if b.Exact() && strings.HasSuffix(f.Stem, "abs") && arg.Type.Class == Integer {
+			args[i] = b.convert(arg, b.typeOf(f.Result))
 		}
 	}
-	v, _ := b.intern(keyOf(Math, typeOf(f.Result), 0, f.Name, args), args...)
+	v, _ := b.intern(keyOf(Math, b.typeOf(f.Result), 0, f.Name, args), args...)
 	v.Library = f
 	return v
 }
@@ -147,12 +184,12 @@ func (b *builder) libraryCall(call *Call) *Value {
 		result := b.mathematics(f, append([]*Value(nil), args[:min(1, len(args))]...))
 		for i, arg := range args {
 			if target := n.Kids[i].Type.Target(); arg.Type.Class == Address {
-				b.store(n, arg, b.sizeOf(target), b.unknown(typeOf(target), result))
+				b.store(n, arg, b.sizeOf(target), b.unknown(b.typeOf(target), result))
 			}
 		}
 		return result
 	case (f.Effect == libc.Copies || f.Effect == libc.Fills) && len(args) == 3:
-		to, bytes, value := b.asPointer(args[0]), b.convert(args[2], longType), b.unknown(bulkType, args[1])
+		to, bytes, value := b.asPointer(args[0]), b.subscript(args[2]), b.unknown(bulkType, args[1])
 		if f.Effect == libc.Copies {
 			b.Accesses = append(b.Accesses, &Access{Point: b.point(n.Kids[1]), Address: b.asPointer(args[1]), Bytes: bytes, Value: value})
 		}
@@ -164,7 +201,7 @@ func (b *builder) libraryCall(call *Call) *Value {
 			args = args[min(1, len(args)):]
 		}
 		for _, arg := range args {
-			bytes = b.binary(Mul, bytes, b.convert(arg, longType))
+			bytes = b.binary(Mul, bytes, b.subscript(arg))
 		}
 		block.Targets = b.Aliases.Site(n)
 		b.setExtent(block, bytes)

@@ -5,11 +5,24 @@ import (
 )
 
 func (b *builder) expression(n *ast.Node) *Value {
+	outer := b.node
+	b.node = n
 	v := b.plainExpression(n)
-	if n.Symbol != "" && v.Type.Class == Integer {
-		v = b.named(n.Symbol, b.folded(v))
-		v.Node = n
+	b.node = outer
+	switch {
+	case b.Exact() && n.Unsettled:
+		return b.fresh(Unsure, v.Type, v)
+	case b.Exact() && n.Varying != nil:
+		return b.varying(n, v)
+	case n.Symbol == "" || v.Type.Class != Integer:
+		return v
 	}
+	folded := b.folded(v)
+	if b.Exact() && folded.Op != Const {
+		return v
+	}
+	v = b.named(n.Symbol, folded)
+	v.Node = n
 	return v
 }
 
@@ -24,9 +37,12 @@ func (b *builder) folded(v *Value) *Value {
 func (b *builder) plainExpression(n *ast.Node) *Value {
 	switch n.Kind {
 	case ast.IntLit:
-		return b.constant(typeOf(n.Type), n.Int)
+		if b.Exact() {
+			return b.wrap(b.constant(b.typeOf(n.Type), n.Int))
+		}
+		return b.constant(b.typeOf(n.Type), n.Int)
 	case ast.FloatLit:
-		return b.constant(typeOf(n.Type), RealBits(n.Float))
+		return b.constant(b.typeOf(n.Type), RealBits(n.Float))
 	case ast.StringLit:
 		text, _ := b.intern(valueKey{op: Object, typ: addressType, bits: int64(n.Span.Start)})
 		return text
@@ -55,8 +71,11 @@ func (b *builder) plainExpression(n *ast.Node) *Value {
 	case ast.Cast:
 		return b.cast(n)
 	case ast.SizeOf:
-		if _, known := n.Of.Innermost().Size(); !known {
+		if _, known := n.Of.Innermost().Size(); !known || b.Exact() && !b.sizeIsSettled(n.Of) {
 			return b.fresh(Unsure, longType, b.sizeOf(n.Of))
+		}
+		if b.Exact() {
+			return b.convert(b.sizeOf(n.Of), b.typeOf(ast.SizeType))
 		}
 		return b.sizeOf(n.Of)
 	case ast.StmtExpr:
@@ -88,7 +107,7 @@ func (b *builder) checkName(n *ast.Node) {
 		hazard = "has a separate copy in each thread"
 	case v.Type.Volatile:
 		hazard = "is volatile or atomic"
-	case b.Aliases.CPlusPlus && v.Type.Kind == ast.Unknown:
+	case b.Code.CPlusPlus && v.Type.Kind == ast.Unknown:
 		hazard = "has a C++ type whose operators may do anything"
 	}
 	if hazard != "" {
@@ -126,6 +145,10 @@ func (b *builder) unary(op string, v *Value) *Value {
 		return v
 	case op == "~":
 		return b.arithmetic("^", ast.IntType, ast.IntType, v, b.constant(intType, -1))
+	case b.modular(v.Type):
+		return b.arithmetic("-", ast.IntType, ast.IntType, b.constant(v.Type, 0), v)
+	case v.Op == Const && v.Type.Class == Real && b.Exact():
+		return b.constant(v.Type, RealBits(-v.Float()))
 	case v.Op == Const:
 		return b.binary(Sub, b.constant(v.Type, 0), v)
 	}
@@ -147,7 +170,7 @@ func (b *builder) arithmetic(symbol string, leftType, rightType *ast.Type, x, y 
 		if y.Type.Class == Address {
 			return b.binary(Div, b.pure(Sub, longType, x, y), element)
 		}
-		y = b.convert(y, longType)
+		y = b.subscript(y)
 		if op == Sub {
 			y = b.unary("-", y)
 		}
@@ -167,10 +190,16 @@ func (b *builder) arithmetic(symbol string, leftType, rightType *ast.Type, x, y 
 	case "!=":
 		return b.not(b.binary(Equal, x, y))
 	}
+	if b.modular(t) && (op == Add || op == Sub || op == Mul || op == Shl) {
+		return b.modularArithmetic(op, x, y)
+	}
 	return b.binary(op, x, y)
 }
 
 func (b *builder) shortCircuit(n *ast.Node) *Value {
+	if !b.Exact() && n.TestsDisjointness() {
+		return b.yes // an estimate takes different arrays for distinct
+	}
 	left, right := b.truth(b.expression(n.Kids[0])), b.no
 	rest := func() { right = b.truth(b.expression(n.Kids[1])) }
 	if n.Op == "&&" {
@@ -203,7 +232,7 @@ func (b *builder) convertTo(v *Value, t *ast.Type) *Value {
 	if t.Kind == ast.Pointer {
 		return b.asPointer(v)
 	}
-	return b.convert(v, typeOf(t))
+	return b.convert(v, b.typeOf(t))
 }
 
 func (b *builder) cast(n *ast.Node) *Value {
@@ -272,7 +301,7 @@ func (b *builder) assignVariable(v *ast.Var, value *Value) *Value {
 	if v.Type.Kind == ast.Pointer {
 		value = b.asPointer(value)
 	} else if v.Type.Kind != ast.Unknown || value.Type.Class != Address {
-		value = b.convert(value, variableType(v))
+		value = b.convert(value, b.variableType(v))
 	}
 	// A size that the function sets once, or reads from outside, can be named by --set.
 	source := value
@@ -280,8 +309,9 @@ func (b *builder) assignVariable(v *ast.Var, value *Value) *Value {
 		source = source.Args[0]
 	}
 	_, constant := (&Algebra{Resolve: true}).Of(value).Constant()
+	readFromOutside := source.Op == Input && source.Name == "" && !b.Exact()
 	once := v.Writes == 0 || v.Writes == 1 && v.Init == nil
-	if b.loop.Depth == 0 && b.frame.caller == nil && value.Type.Class == Integer && (constant && once || source.Op == Input && source.Name == "") {
+	if b.loop.Depth == 0 && b.frame.caller == nil && value.Type.Class == Integer && (constant && once || readFromOutside) {
 		value = b.named(v.Name, b.folded(value))
 		value.Var = v
 	}

@@ -5,6 +5,8 @@ type Extent struct {
 	Bytes *Value
 	// Stated is set if a "loopcast: array" comment gave it.
 	Stated bool
+	// Hint is set if only a parameter's declaration gave it, which binds no caller.
+	Hint bool
 	// Least and Most, unless they are nil, are reals that bound the elements, as the comment says.
 	Least, Most *Value
 }
@@ -24,7 +26,7 @@ func (b *builder) setExtent(root, bytes *Value) { b.extents[root] = Extent{Bytes
 func (b *builder) noteArrays() {
 	for _, note := range b.Function.Arrays {
 		if slot := b.slot(note.Var); slot >= 0 && note.Var.Type.Indexable() && !b.extents[b.held[slot]].Stated {
-			length := b.convert(b.expression(note.Length), longType)
+			length := b.subscript(b.expression(note.Length))
 			extent := Extent{Bytes: b.binary(Mul, length, b.sizeOf(note.Var.Type.Elem)), Stated: true}
 			if note.Contents == "range" && len(note.Args) == 2 {
 				extent.Least, extent.Most = b.convert(b.expression(note.Args[0]), doubleType), b.convert(b.expression(note.Args[1]), doubleType)

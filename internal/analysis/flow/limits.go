@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/loopcast/loopcast/internal/analysis/poly"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
@@ -51,17 +53,23 @@ func (b *builder) findLimits(l *Loop) {
 	}
 	for _, test := range Conjuncts(l.Cond) {
 		gap, step, linear := b.gapOf(l, test)
+		linear = linear && !(b.Exact() && (mayEndOtherwise(l, test, step) || b.mayGoRound(l, test, gap, step)))
 		switch slope, constant := (&Algebra{Resolve: true}).Of(step).Constant(); {
 		case !test.VariesIn(l) && test.Op != Const && linear, linear && constant && slope <= 0:
 			// The test cannot start to fail later.
 			entered = b.and(entered, b.binary(Less, zero, gap))
 		case linear:
 			l.Limits = append(l.Limits, Limit{gap, step})
-			limit(b.stepsToClose(gap, step))
+			trips := b.stepsToClose(gap, step)
+			if b.Exact() && !constant {
+				// A loop that does not start may have any step.
+				trips = b.choose(b.binary(Less, zero, gap), trips, zero)
+			}
+			limit(trips)
 		case test.Is(0):
 			limit(zero)
 		default:
-			if trips := b.realSteps(l, test); trips != nil {
+			if trips := b.realSteps(l, test); trips != nil && !b.Exact() {
 				l.Rough = true
 				limit(trips)
 			} else {
@@ -69,7 +77,7 @@ func (b *builder) findLimits(l *Loop) {
 			}
 		}
 	}
-	if l.Trips == nil && len(l.Exits) > 0 {
+	if l.Trips == nil && len(l.Exits) > 0 && !b.Exact() {
 		// A loop such as "for (;;) { if (i >= n) break; ... }" is bounded by its break.
 		if gap, step, linear := b.gapOf(l, b.not(l.Exits[0].Guard)); linear && step.Bits > 0 && step.Op == Const {
 			l.Trips, l.Rough = b.binary(Add, b.stepsToClose(gap, step), b.long(1)), true
@@ -83,6 +91,27 @@ func (b *builder) findLimits(l *Loop) {
 	if l.TestsLast() {
 		l.Trips = b.binary(Add, l.Trips, b.long(1))
 	}
+}
+
+// mayEndOtherwise reports whether a test would count a loop only if nothing else could end it.
+// Then its index may well move away from the bound, or step over it.
+func mayEndOtherwise(l *Loop, test, step *Value) bool {
+	_, fixedStep := (&Algebra{Resolve: true}).Of(step).Constant()
+	unequal := test.Op == Not && test.Args[0].Op == Equal
+	return (len(l.Exits) > 0 || l.Cond.Op == And) && (unequal || !fixedStep)
+}
+
+// mayGoRound reports whether an index that is compared with != may reach its bound only after wrapping.
+func (b *builder) mayGoRound(l *Loop, test, gap, step *Value) bool {
+	wraps := slices.ContainsFunc(l.Phis, func(phi *Value) bool {
+		return phi.Step != nil && phi.Type.Class == Integer && (b.modular(phi.Type) || phi.Type.Bytes < 4)
+	})
+	if !wraps || test.Op != Not || test.Args[0].Op != Equal {
+		return false
+	}
+	signed := func(a poly.Atom) bool { return !b.Value(int32(a)).Type.Unsigned }
+	mayBeNegative := func(t poly.Term) bool { return t.Coef < 0 || t.Mono.Has(signed) }
+	return !step.Is(1) || slices.ContainsFunc((&Algebra{Resolve: true}).Of(gap), mayBeNegative)
 }
 
 func (b *builder) stepsToClose(gap, step *Value) *Value {

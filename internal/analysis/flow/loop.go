@@ -53,7 +53,14 @@ func (b *builder) loopStatement(n *ast.Node, constructs []*Construct) {
 
 // enter opens a loop: each variable that it assigns now holds a Phi.
 func (b *builder) enter(l *Loop) {
-	effects := b.Aliases.Effects(l.Node.Kids[1:]...)
+	effects := b.Code.Effects(l.Node.Kids[1:]...)
+	if b.outlining() {
+		for _, v := range b.alsoAssigned(l.Node) {
+			if !slices.Contains(effects.Assigned, v) {
+				effects.Assigned = append(effects.Assigned, v)
+			}
+		}
+	}
 	if effects.Unseen {
 		b.unseenCode()
 	}
@@ -190,7 +197,7 @@ func (b *builder) closedForm(phi, after, ran *Value) *Value {
 	if phi.Type.Class == Address {
 		return b.offset(phi.Args[0], moved, b.long(1), nil)
 	}
-	return b.binary(Add, b.convert(phi.Args[0], longType), moved)
+	return b.binary(Add, b.asLong(phi.Args[0]), moved)
 }
 
 // An optimising compiler copies out a loop when the result is small.

@@ -56,8 +56,10 @@ func (b *builder) pure(op Op, t Type, args ...*Value) *Value {
 }
 
 func (b *builder) constant(t Type, bits int64) *Value {
-	v, _ := b.intern(valueKey{op: Const, typ: t, bits: bits})
-	v.Bits = bits
+	v, isNew := b.intern(valueKey{op: Const, typ: t, bits: bits})
+	if isNew {
+		v.Bits = bits
+	}
 	return v
 }
 
@@ -77,18 +79,27 @@ func (b *builder) named(name string, value *Value) *Value {
 	return v
 }
 
+// renamed gives the name of a constant to its value in another type.
+func (b *builder) renamed(constant, value *Value) *Value {
+	v := b.named(constant.Name, value)
+	v.Node, v.Var = constant.Node, constant.Var
+	return v
+}
+
 func (b *builder) convert(v *Value, to Type) *Value {
 	switch from := v.Type; {
 	case from == to || to.Class == Bulk || from.Class == Bulk:
 		return v
 	case to.Class == Truth:
 		return b.truth(v)
+	case b.Exact() && from.Class == Integer && to.Class == Integer && !to.holds(from):
+		return b.narrow(v, to)
+	case b.Exact() && from.Class == Real && to.Class == Integer:
+		// Constants are not folded as the compiler would round them.
 	case v.Op == Const:
 		return b.constant(to, FoldConvert(from, to, v.Bits))
 	case v.Op == Named && v.Args[0].Op == Const && to.Class == Integer && FoldConvert(from, to, v.Args[0].Bits) == v.Args[0].Bits:
-		widened := b.named(v.Name, b.convert(v.Args[0], to))
-		widened.Node, widened.Var = v.Node, v.Var
-		return widened
+		return b.renamed(v, b.convert(v.Args[0], to))
 	case v.AssumedLossless() && v.Args[0].Type == to && v.Type.Bytes >= to.Bytes:
 		return v.Args[0]
 	case to.Class == Address && v.Op == Convert && v.Args[0].Type.Class == Address:
@@ -185,7 +196,7 @@ func (b *builder) binary(op Op, x, y *Value) *Value {
 		result = truthType
 	}
 	if t.Class == Real {
-		if x.Op == Const && y.Op == Const {
+		if x.Op == Const && y.Op == Const && !b.Exact() {
 			return b.constant(result, FoldReal(op, x.Bits, y.Bits))
 		}
 		return b.pure(op, result, x, y)
@@ -268,7 +279,7 @@ func (b *builder) valueOf(p poly.Poly) *Value {
 	for _, t := range p {
 		term := b.long(t.Coef)
 		for _, atom := range t.Mono[:t.Mono.Degree()] {
-			term = b.binary(Mul, term, b.convert(b.Value(int32(atom)), longType))
+			term = b.binary(Mul, term, b.asLong(b.Value(int32(atom))))
 		}
 		sum = b.binary(Add, sum, term)
 	}
@@ -296,7 +307,7 @@ func (b *builder) lengthOf(array *ast.Type) *Value {
 		return nil
 	}
 	if b.Length(array.Len) == nil {
-		b.lengths[array.Len] = b.convert(b.expression(array.Len), longType)
+		b.lengths[array.Len] = b.subscript(b.expression(array.Len))
 	}
 	return b.Length(array.Len)
 }
@@ -313,7 +324,7 @@ func (p *Program) Length(n *ast.Node) *Value {
 func (b *builder) fixLengths(t *ast.Type) {
 	for ; t.Indexable(); t = t.Elem {
 		if t.Kind == ast.Array && t.Len != nil {
-			b.lengths[t.Len] = b.convert(b.expression(t.Len), longType)
+			b.lengths[t.Len] = b.subscript(b.expression(t.Len))
 		}
 	}
 }

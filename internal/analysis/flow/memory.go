@@ -25,7 +25,7 @@ func (b *builder) address(n *ast.Node) *Value {
 		if array.Type.Kind == ast.Array && array.Kind != ast.Name {
 			dim = b.lengthOf(array.Type)
 		}
-		return b.offset(base, b.convert(b.expression(n.Kids[1]), longType), b.sizeOf(n.Type), dim)
+		return b.offset(base, b.subscript(b.expression(n.Kids[1])), b.sizeOf(n.Type), dim)
 	case ast.Member:
 		if n.Op == "->" {
 			return b.member(b.pointer(n.Kids[0]), n.Field)
@@ -72,13 +72,19 @@ func (b *builder) load(n *ast.Node, address *Value) *Value {
 	if n.Type.Kind == ast.Array || n.Type.Kind == ast.Func {
 		return address
 	}
-	t := typeOf(n.Type)
+	t := b.typeOf(n.Type)
 	if n.Kind == ast.Name {
-		t = variableType(n.Var)
+		t = b.variableType(n.Var)
 	} else if n.Type.Kind == ast.Unknown && n.Kind == ast.Member && address.Varies == 0 {
 		t = longType // a member that is fixed during a kernel is most often a size
 	}
-	value := b.tableEntry(address, t)
+	if b.outlining() {
+		return b.unknown(t)
+	}
+	var value *Value
+	if !b.Exact() {
+		value = b.tableEntry(address, t)
+	}
 	if value == nil {
 		value = b.contents(address, t, b.sizeOf(n.Type))
 	}
@@ -92,7 +98,9 @@ func (b *builder) load(n *ast.Node, address *Value) *Value {
 func (b *builder) contents(address *Value, t Type, bytes *Value) *Value {
 	places := b.Places(address)
 	last := b.history.last(places, func(store *Access) bool { return b.apart(store, address, bytes) })
-	if s := last.store; s != nil && s.Value.Type == t && t.Class != Bulk && b.sameAddress(s.Address, address) && b.dominates(s.Point) {
+	// A bit-field keeps only part of what is stored in it.
+	keepsAll := t.Class != Bulk && !(b.Exact() && overlaid(address))
+	if s := last.store; s != nil && s.Value.Type == t && keepsAll && b.sameAddress(s.Address, address) && b.dominates(s.Point) {
 		return s.Value
 	}
 	if s := last.store; b.options.Unroll && s != nil && s.Loop == b.loop && s.Value.Type == t && s.Address == address {
@@ -110,7 +118,7 @@ func (b *builder) contents(address *Value, t Type, bytes *Value) *Value {
 	}
 	v.Version = last.time
 	for i, effects := range b.effects {
-		if effects.Stored.Overlaps(places) || len(places) == 0 && len(effects.Stored) > 0 {
+		if effects.Stored.Overlaps(places) || len(places) == 0 && (len(effects.Stored) > 0 || b.Exact()) {
 			v.Varies |= 2 << i
 		}
 	}
@@ -158,6 +166,12 @@ func (b *builder) dominates(p Point) bool {
 
 func (b *builder) store(n *ast.Node, address, bytes, value *Value) *Access {
 	access := &Access{Point: b.point(n), Address: address, Bytes: bytes, Store: true, Value: value}
+	if b.outlining() {
+		if value.Type.Class != Real {
+			b.forget(b.Exposed, true)
+		}
+		return access
+	}
 	b.Accesses = append(b.Accesses, access)
 	b.history.record(b.Places(address), access)
 	return access
@@ -178,7 +192,10 @@ func (b *builder) initialise(at *ast.Node, address *Value, t *ast.Type, init *as
 		b.store(at, address, b.sizeOf(t), value)
 		return
 	}
-	length, _ := ast.Constant(t.Len)
+	length, fixed := ast.Constant(t.Len)
+	if b.Exact() && t.Kind == ast.Array && (!fixed || t.Len.Any(func(n *ast.Node) bool { return n.Varying != nil })) {
+		length = maxSpelledOut + 1
+	}
 	if t.Kind == ast.Array && !t.Elem.Aggregate() && init.Int > 0 && length <= maxSpelledOut {
 		for i := range length {
 			element := ast.NewInt(0)

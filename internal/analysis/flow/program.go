@@ -2,17 +2,22 @@ package flow
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/loopcast/loopcast/internal/analysis/alias"
+	"github.com/loopcast/loopcast/internal/analysis/program"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/internal/syntax/libc"
 )
 
 // Program is one call of a function, or one run of a part of it. It is not changed once built.
 type Program struct {
-	Function *ast.Function
-	Aliases  *alias.Analysis
-	// Loops is in the order of the text. Loops[0] is the body itself, at depth 0, run once.
+	Function  *ast.Function
+	Code      *program.Program
+	Aliases   *alias.Analysis
+	Precision Precision
+	// Loops is in the order of the text. Loops[0] is the body itself, at depth 0, run once;
+	// or in a refined program, the loop around its statements.
 	Loops      []*Loop
 	Accesses   []*Access
 	Calls      []*Call
@@ -23,15 +28,28 @@ type Program struct {
 	Parameters, Results []*Value
 	// Irregular says why the control flow is not known, if it is not.
 	Irregular string
+	// Wrappings and AsDefined list what an exact program takes for granted: arithmetic that does
+	// not wrap, and macros of the indices that every build defines alike.
+	Wrappings []Wrapping
+	AsDefined []*ast.Node
 
-	parent  *Program // of a part
-	firstID int32
-	values  []*Value
-	shared  map[valueKey]*Value
-	extents map[*Value]Extent
-	lengths map[*ast.Node]*Value
-	history history
+	parent       *Program // of a part
+	firstID      int32
+	values       []*Value
+	shared       map[valueKey]*Value
+	extents      map[*Value]Extent
+	lengths      map[*ast.Node]*Value
+	history      history
+	flows        func() map[*Value][]*Value
+	spellings    map[*Value]*ast.Node
+	exposedNames map[string]bool
 }
+
+// Exact reports whether the program holds for every caller and build, given what it lists as taken for granted.
+func (p *Program) Exact() bool { return p.Precision != Optimistic }
+
+// Inherited reports whether a value was made before the program's own statements.
+func (p *Program) Inherited(v *Value) bool { return v.ID < p.firstID }
 
 // Size is one more than the greatest value ID.
 func (p *Program) Size() int { return int(p.firstID) + len(p.values) }
@@ -105,6 +123,8 @@ type Loop struct {
 	Unrolled int
 
 	constructs []*Construct
+	// truths holds false and true, for the loop that is the body.
+	truths [2]*Value
 }
 
 // Limit holds while Gap - Step*counter > 0.
@@ -282,4 +302,14 @@ func (s Scope) Sees(v *ast.Var) bool {
 		}
 	}
 	return false
+}
+
+// WritesIn lists the assignments to scalar variables that a loop's iterations make.
+func (p *Program) WritesIn(l *Loop) []Write {
+	first, _ := slices.BinarySearchFunc(p.Writes, l.Order, func(w Write, order int) int { return w.Order - order })
+	end := first
+	for end < len(p.Writes) && l.Encloses(p.Writes[end].Loop) {
+		end++
+	}
+	return p.Writes[first:end]
 }

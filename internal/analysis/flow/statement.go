@@ -2,6 +2,7 @@ package flow
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
@@ -10,6 +11,15 @@ func (b *builder) statement(n *ast.Node) {
 	if n.Kind == ast.Empty || b.options.Unroll && b.guard.Is(0) && n.Kind != ast.Label && n.Kind != ast.DeclList {
 		return
 	}
+	if len(b.hidden)+len(b.openHidden) > 0 {
+		b.outlineStatement(n)
+	} else {
+		b.plainStatement(n)
+	}
+}
+
+func (b *builder) plainStatement(n *ast.Node) {
+	b.node = n
 	stacked := b.stacked
 	b.stacked = nil
 	if !n.IsLoop() && n.Kind != ast.Omp && n.Sole() == n {
@@ -25,6 +35,7 @@ func (b *builder) statement(n *ast.Node) {
 		for _, kid := range n.Kids {
 			b.statement(kid)
 		}
+		b.passHidden(n.Span.End, n.Span.End)
 		b.release(height)
 	case ast.DeclList:
 		for _, decl := range n.Kids {
@@ -129,6 +140,7 @@ func (b *builder) declaration(n *ast.Node) {
 	if v.Lasting() {
 		return
 	}
+	b.node = n
 	b.fixLengths(v.Type)
 	if v.InMemory() {
 		address := b.object(v)
@@ -142,7 +154,7 @@ func (b *builder) declaration(n *ast.Node) {
 	for init.Kind == ast.InitList && len(init.Kids) > 0 {
 		init = init.Kids[0]
 	}
-	unset := b.unknown(variableType(v))
+	unset := b.unknown(b.variableType(v))
 	unset.Var, unset.Name = v, v.Name
 	b.declare(v, unset)
 	if init.Kind != ast.Empty {
@@ -176,6 +188,10 @@ func (b *builder) unread(n *ast.Node) {
 func (b *builder) unseenCode() {
 	b.readGlobals()
 	b.history.clobberLasting()
+	if b.Exact() {
+		b.forget(b.changedByCalls, true)
+		return
+	}
 	for i, v := range b.vars[:b.globals] {
 		if old := b.held[i]; !v.InMemory() && !v.Fixed() && !v.Type.Const && v.Storage != ast.Undeclared && old.Type.Class != Address {
 			if old.Op == Unsure {
@@ -217,8 +233,15 @@ func (b *builder) directive(n *ast.Node, stacked []*Construct) {
 	if d.BindsLoop() {
 		b.bound = d.Collapse()
 	}
+	var before []*Value
+	if b.outlining() {
+		before = slices.Clone(b.held)
+	}
 	b.statement(n.Body())
 	b.construct, b.stacked = c.Construct, nil
+	if b.outlining() {
+		b.afterDirective(c, before)
+	}
 }
 
 // section finds the memory that an item of a map clause names. A scalar has none.

@@ -2,7 +2,8 @@
 // has been replaced by what it holds, calls are expanded in place, and each
 // memory access knows its loop and the condition under which it runs.
 //
-// The graph is symbolic. Counting, dependence tests and cost all read it.
+// The graph is symbolic. It is built at one of three precisions: optimistic for
+// estimates, and outlined or detailed for proofs.
 package flow
 
 import (
@@ -23,7 +24,7 @@ const (
 	Const  Op = iota
 	Input     // a parameter or global on entry, or the result of unseen code
 	Named     // Args[0], under a name that --set can override
-	Unsure    // Args[0], unless unseen code has changed it
+	Unsure    // one of Args, unless unseen code or another build has it otherwise
 	Object    // the address of a variable or an allocation
 
 	Counter   // how many iterations of Loop have finished
@@ -36,6 +37,7 @@ const (
 	Offset // Args[0] + Args[1]*Args[2] bytes; Dim, if known, bounds Args[1]
 	Member // the address of Field in the record at Args[0]
 	Convert
+	Wrap // Args[0] reduced to the range of its type, which in an exact program every modular result passes through
 	Math // Library applied to Args
 
 	Add
@@ -122,13 +124,15 @@ type Value struct {
 	Version int
 	// Overridden marks a Named value that --set has replaced.
 	Overridden bool
+	// Ideal marks a Wrap that is taken to change nothing.
+	Ideal bool
 
 	Loop *Loop // of a Counter, Phi, After, Ran or Left; for others, the loop that first needed the value
 	// When is the condition, within an iteration of Loop, under which the value is needed.
 	When    *Value
 	Var     *ast.Var
 	Name    string    // of an Input, Named or Unsure, or of a Load from a fixed place
-	Node    *ast.Node // the text of a Named constant
+	Node    *ast.Node // the text of a Named constant, or of a macro that is Unsure
 	Field   *ast.Field
 	Library *libc.Function
 	Dim     *Value
@@ -231,19 +235,23 @@ func (v *Value) Origins() []*Value {
 
 // Label names the memory that a pointer reaches, as the source would.
 func (v *Value) Label() string {
-	switch root := v.Root(); {
-	case root.Name != "":
-		return root.Name
-	case root.Var != nil:
-		return root.Var.Name
-	case root.Op == Load:
-		return root.Args[0].Label() + "[]"
-	case root.Op == Select || root.Op == ExitValue:
-		if origins := root.Origins(); len(origins) > 0 {
-			return origins[0].Label()
+	const deepest = 4 // the links of a list or tree go on for ever
+	label := ""
+	for range deepest {
+		switch root := v.Root(); {
+		case root.Name != "":
+			return root.Name + label
+		case root.Var != nil:
+			return root.Var.Name + label
+		case root.Op == Load:
+			v, label = root.Args[0], label+"[]"
+		case (root.Op == Select || root.Op == ExitValue) && len(root.Origins()) > 0:
+			v = root.Origins()[0]
+		default:
+			return "memory" + label
 		}
 	}
-	return "memory"
+	return "memory" + label
 }
 
 // path spells the object at a fixed address, such as m->nx or dims[0], or returns "".

@@ -271,3 +271,14 @@ func FloorDiv(a, b int64) int64 {
 	}
 	return a / b
 }
+
+// Reduced is the simplest polynomial that is negative for the same integers as p.
+func (p Poly) Reduced() Poly {
+	rest, constant := p.Split()
+	unit := rest.Content()
+	if unit <= 1 || !p.Valid() {
+		return p
+	}
+	rest, _ = rest.Divide(Int(unit))
+	return rest.Shift(FloorDiv(constant, unit))
+}

@@ -2,6 +2,7 @@ package files
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -31,7 +32,7 @@ func PreprocessorFlags(args []string) ([]Flag, error) {
 	return flags, nil
 }
 
-// RebaseFlags keeps the preprocessor's flags, with their relative paths resolved against dir.
+// RebaseFlags keeps the preprocessor's flags, with their relative paths resolved against dir, and those that may change what code means.
 func RebaseFlags(args []string, dir string) ([]string, error) {
 	flags, err := PreprocessorFlags(args)
 	var rebased []string
@@ -41,5 +42,14 @@ func RebaseFlags(args []string, dir string) ([]string, error) {
 		}
 		rebased = append(rebased, flag.Name+flag.Value)
 	}
+	for _, arg := range args {
+		if slices.Contains(dialectFlags, strings.Replace(arg, "-fno-", "-f", 1)) {
+			rebased = append(rebased, arg)
+		}
+	}
 	return rebased, err
 }
+
+var dialectFlags = strings.Fields(`-Ofast -ffast-math -funsafe-math-optimizations -fassociative-math -fmath-errno
+	-frounding-math -fstrict-aliasing -fwrapv -fstrict-overflow -ffp-model=fast -ffp-model=precise -ffp-model=strict
+	/fp:fast /fp:precise /fp:strict`)

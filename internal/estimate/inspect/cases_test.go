@@ -14,6 +14,7 @@ import (
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/inspect"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/testkit"
 	"github.com/loopcast/loopcast/parser"
 )
@@ -21,7 +22,7 @@ import (
 func load(t *testing.T, path string, flags ...string) *unit.Unit {
 	file, err := parser.ParseFile(path, parser.Options{Flags: flags})
 	require.NoError(t, err)
-	return unit.New(opaque.Open(file), unit.Safety{})
+	return unit.New(opaque.Open(file), nest.Settings{})
 }
 
 func loopsOf(t *testing.T, u *unit.Unit, function string, set map[string]float64) []inspect.Loop {

@@ -7,6 +7,9 @@ import (
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/estimate/loops"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
+	"github.com/loopcast/loopcast/internal/safety/faults"
+	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
@@ -26,6 +29,8 @@ type Loop struct {
 	Atomics     []int    `json:"atomics,omitempty"`
 	Reasons     []string `json:"reasons"`
 	Assumptions []string `json:"assumptions"`
+	// Needs lists the assumptions that nothing proves, states or can test, and what to do about them.
+	Needs []string `json:"needs,omitempty"`
 	// Directives lists those that the loop already has, and Faults what is provably wrong with them.
 	Directives []string `json:"directives,omitempty"`
 	Faults     []Fault  `json:"faults,omitempty"`
@@ -59,19 +64,20 @@ func File(u *unit.Unit, name string, given unit.Given, threads int) (list []Loop
 
 type describer struct {
 	fn      *unit.Function
+	region  *schedule.Region
 	counter *loops.Counter
 }
 
 func function(fn *unit.Function, given unit.Given, threads int) (list []Loop) {
 	overridden := fn.Overridden(fn.Merge(given))
 	whole := fn.Counted(overridden)
-	for _, site := range fn.Sites(false) {
+	for _, site := range fn.Regions(false) {
 		// Each region has its own default size, as it does in advice.
 		top := whole.Loops[site.Loops[0].Index]
 		part := loops.Analyse(whole.Part(top, site.Statements, flow.Options{Overridden: overridden}))
 		binding := fn.Bind(part, given)
 		binding.Threads = threads
-		loop := describer{fn, whole.NewCounter(binding)}.describe(top)
+		loop := describer{fn, site, whole.NewCounter(binding)}.describe(top)
 		var sizes []string
 		for _, size := range fn.Describe(part, binding, given) {
 			sizes = append(sizes, size.String())
@@ -85,25 +91,24 @@ func function(fn *unit.Function, given unit.Given, threads int) (list []Loop) {
 func (d describer) describe(l *flow.Loop) Loop {
 	analysis := d.fn.Deps()
 	original := analysis.Loops[l.Index]
-	count, verdict := d.counter.Iterations(l), analysis.Verdict(original)
+	count := d.counter.Iterations(l)
 	out := Loop{
-		File: l.Node.Span.File(), Function: d.fn.Name, Line: l.Line(), EndLine: l.Node.Span.EndLine(), Trips: d.counter.Trips(l), Iterations: count.Most, Exact: count.Exact,
-		Parallel: verdict.Parallel, Reasons: append([]string{}, verdict.Reasons...), Assumptions: []string{}, Loops: []Loop{},
+		File: l.Node.Span.File(), Function: d.fn.Name, Line: l.Line(), EndLine: l.Node.Span.EndLine(),
+		Trips: d.counter.Trips(l), Iterations: count.Most, Exact: count.Exact,
+		Reasons: []string{}, Assumptions: []string{}, Loops: []Loop{},
 	}
 	if note := d.counter.Notes[l]; note != "" {
 		out.Assumptions = append(out.Assumptions, note)
 	}
-	if verdict.Parallel {
-		out.Clauses, out.Assumptions = ast.FormatClauses(verdict.Clauses(true)), append(out.Assumptions, verdict.Caveats()...)
-		for _, statement := range verdict.Atomics(true) {
-			out.Atomics = append(out.Atomics, statement.Line())
-		}
-		slices.Sort(out.Atomics)
+	if permit, err := d.region.Parallel(original); err != nil {
+		out.Reasons = nest.Reasons(err)
+	} else {
+		out.permit(permit)
 	}
 	for _, c := range l.Directives() {
 		out.Directives = append(out.Directives, c.Directive.String())
 	}
-	for _, fault := range analysis.Faults(original) {
+	for _, fault := range faults.Of(analysis, d.region.Surroundings, original) {
 		out.Faults = append(out.Faults, Fault{fault.Kind(), fault.Directive.Span.Line(), fault.Message})
 	}
 	for _, child := range l.Children {
@@ -112,6 +117,17 @@ func (d describer) describe(l *flow.Loop) Loop {
 		}
 	}
 	return out
+}
+
+func (l *Loop) permit(permit *nest.Permit) {
+	conditions := slices.Concat(permit.Conditions, permit.OnOtherThreads())
+	l.Parallel, l.Clauses = true, ast.FormatClauses(permit.Verdict.Clauses(true))
+	l.Assumptions = append(l.Assumptions, nest.Describe(conditions, false)...)
+	l.Needs = nest.Describe(slices.DeleteFunc(conditions, func(c nest.Condition) bool { return c.State != nest.Open }), true)
+	for _, statement := range permit.Verdict.Atomics(true) {
+		l.Atomics = append(l.Atomics, statement.Line())
+	}
+	slices.Sort(l.Atomics)
 }
 
 // All lists loops and those in them, parents first.

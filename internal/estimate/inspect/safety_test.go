@@ -11,6 +11,7 @@ import (
 
 	"github.com/loopcast/loopcast/internal/estimate/inspect"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/testkit"
 )
 
@@ -29,7 +30,7 @@ static double peek(int i) { return shared[i + 1]; }
 `
 
 // firstLoop inspects the first loop of a function with some body.
-func firstLoop(t *testing.T, safety unit.Safety, body string) inspect.Loop {
+func firstLoop(t *testing.T, safety nest.Settings, body string) inspect.Loop {
 	text := prelude + "double f(int n, int m, int lda, double *a, double *b, double **rows, int *idx, struct cell *c, union word *w, char *text) {\n" +
 		"double s = 0, t = 0; int k = 0;\n" + body + "\nreturn 0; }"
 	loops := loopsOf(t, unit.New(testkit.Unit(t, text).File, safety), "f", map[string]float64{"n": 50, "m": 60})
@@ -119,7 +120,7 @@ func TestUnsafeLoopsAreRefused(t *testing.T) {
 		"for (int i = n; i > 0; i--) a[i - 1] = a[i];":                                               "a[",
 		"for (int i = 0; i < n; i += 2) { a[i] = 1; a[i + 1] = 2; a[i + 2] = 3; }":                   "a[",
 	} {
-		loop := firstLoop(t, unit.Safety{}, body)
+		loop := firstLoop(t, nest.Settings{}, body)
 		if assert.False(t, loop.Parallel, "%s: %s", body, loop.Clauses) {
 			assert.Contains(t, strings.Join(loop.Reasons, "; "), named, body)
 			assert.Regexp(t, `lines? \d+`, loop.Reasons[0], body)
@@ -148,14 +149,14 @@ func TestSafeLoopsGetTheirClauses(t *testing.T) {
 		"double v[2]; " + each + "{ v[0] = a[i]; v[1] = 2; b[i] = v[0] * v[1]; }":  "private(v)",
 		"for (double *p = a; p < a + n; p++) *p = 0;":                              "",
 	} {
-		loop := firstLoop(t, unit.Safety{}, body)
+		loop := firstLoop(t, nest.Settings{}, body)
 		assert.True(t, loop.Parallel, "%s: %v", body, loop.Reasons)
 		assert.ElementsMatch(t, items(clauses), items(loop.Clauses), body)
 	}
 }
 
 func TestScatteredUpdatesNeedAnAtomic(t *testing.T) {
-	loop := firstLoop(t, unit.Safety{}, each+"\na[idx[i]] += b[i];")
+	loop := firstLoop(t, nest.Settings{}, each+"\na[idx[i]] += b[i];")
 	assert.True(t, loop.Parallel)
 	assert.Equal(t, []int{loop.Line + 1}, loop.Atomics)
 }
@@ -163,16 +164,16 @@ func TestScatteredUpdatesNeedAnAtomic(t *testing.T) {
 func TestAssumptionsAreNamedAndCanBeForbidden(t *testing.T) {
 	for _, c := range []struct {
 		body, assumption string
-		strict           unit.Safety
+		strict           nest.Settings
 	}{
-		{each + "a[i] = b[i + 1];", "a and b do not overlap", unit.Safety{StrictAlias: true}},
-		{each + "for (int j = 0; j < m; j++) rows[i][j] = 0;", "rows", unit.Safety{StrictAlias: true}},
-		{each + "for (int j = 0; j < m; j++) a[i * lda + j] = 0;", "lda", unit.Safety{StrictAlias: true}},
-		{each + "a[i * lda] = i;", "lda", unit.Safety{StrictAlias: true}},
-		{each + "c[i].data[0] = i;", "distinct", unit.Safety{StrictAlias: true}},
-		{each + "s += a[i]; b[0] = s;", "reordered", unit.Safety{StrictFP: true}},
+		{each + "a[i] = b[i + 1];", "a and b do not overlap", nest.Settings{StrictAlias: true}},
+		{each + "for (int j = 0; j < m; j++) rows[i][j] = 0;", "rows", nest.Settings{StrictAlias: true}},
+		{each + "for (int j = 0; j < m; j++) a[i * lda + j] = 0;", "lda", nest.Settings{StrictAlias: true}},
+		{each + "a[i * lda] = i;", "lda", nest.Settings{StrictAlias: true}},
+		{each + "c[i].data[0] = i;", "distinct", nest.Settings{StrictAlias: true}},
+		{each + "s += a[i]; b[0] = s;", "reordered", nest.Settings{StrictFP: true}},
 	} {
-		assert.Contains(t, strings.Join(firstLoop(t, unit.Safety{}, c.body).Assumptions, "; "), c.assumption)
+		assert.Contains(t, strings.Join(firstLoop(t, nest.Settings{}, c.body).Assumptions, "; "), c.assumption)
 		assert.False(t, firstLoop(t, c.strict, c.body).Parallel, c.body)
 	}
 }
@@ -196,7 +197,7 @@ func TestFaultsInExistingDirectives(t *testing.T) {
 		offload + " map(to: b[0:n]) map(from: a[0:n])\n" + each + "a[i] = b[i];":        "",
 	} {
 		var kinds []string
-		for _, l := range inspect.All([]inspect.Loop{firstLoop(t, unit.Safety{}, body)}) {
+		for _, l := range inspect.All([]inspect.Loop{firstLoop(t, nest.Settings{}, body)}) {
 			for _, f := range l.Faults {
 				kinds = append(kinds, f.Kind)
 			}
@@ -253,7 +254,7 @@ func TestVerdictsAgreeWithRunningTheLoops(t *testing.T) {
 		read[pick(0, 1, 2, 3, 4, 4, 4)] += pick(-1, 0, 1, 2)
 		text := fmt.Sprintf("void f(int n, int m, double *a) { for (int i = 0; i < n; i += %d) for (int j = 0; j < %s; j++) a[%v] = 1 / (a[%v] + i); }", step, bound.text, write, read)
 		// Nothing may be assumed of m, which is often a stride unrelated to the inner bound.
-		strict := unit.New(testkit.Unit(t, text).File, unit.Safety{StrictAlias: true})
+		strict := unit.New(testkit.Unit(t, text).File, nest.Settings{StrictAlias: true})
 		parallel, unsafe := loopsOf(t, strict, "f", nil)[0].Parallel, conflicts(write, read, step, bound.upper)
 		assert.False(t, parallel && unsafe, text)
 		if !unsafe {

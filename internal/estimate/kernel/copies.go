@@ -10,13 +10,14 @@ import (
 
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/emit"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 )
 
 // Copy is one variant of a function, written out under a name of its own.
 type Copy struct {
 	Name   string
-	Recipe transform.Recipe
+	Recipe schedule.Recipe
 	// Plain is set if the original function has no directives.
 	Plain bool
 }
@@ -26,7 +27,7 @@ type Copier struct {
 	fn *unit.Function
 	// start and end bound the function's text. outside holds the copies' edits to the rest of the file.
 	start, end int
-	outside    []transform.Edit
+	outside    []emit.Edit
 	appended   []byte
 }
 
@@ -42,27 +43,27 @@ func NewCopier(fn *unit.Function) *Copier {
 }
 
 // edited is the function's text under a name, and the edits that fall outside it.
-func (c *Copier) edited(name string, edits []transform.Edit) (text []byte, outside []transform.Edit) {
-	inside := []transform.Edit{{Start: int(c.fn.NameSpan.Start) - c.start, End: int(c.fn.NameSpan.End) - c.start, Text: name}}
+func (c *Copier) edited(name string, edits []emit.Edit) (text []byte, outside []emit.Edit) {
+	inside := []emit.Edit{{Start: int(c.fn.NameSpan.Start) - c.start, End: int(c.fn.NameSpan.End) - c.start, Text: name}}
 	for _, e := range edits {
 		if e.Start < c.start || e.End >= c.end {
 			outside = append(outside, e)
 		} else {
-			inside = append(inside, transform.Edit{Start: e.Start - c.start, End: e.End - c.start, Text: e.Text})
+			inside = append(inside, emit.Edit{Start: e.Start - c.start, End: e.End - c.start, Text: e.Text})
 		}
 	}
-	return transform.ApplyEdits(c.fn.Unit.Source.Text[c.start:c.end], inside), outside
+	return emit.ApplyEdits(c.fn.Unit.Source.Text[c.start:c.end], inside), outside
 }
 
 // Add appends a copy.
-func (c *Copier) Add(name string, edits []transform.Edit) {
+func (c *Copier) Add(name string, edits []emit.Edit) {
 	text, outside := c.edited(name, edits)
 	c.outside, c.appended = append(c.outside, outside...), slices.Concat(c.appended, []byte("\n"), text, []byte("\n"))
 }
 
 // Text is the file with its copies.
 func (c *Copier) Text() []byte {
-	text := transform.ApplyEdits(c.fn.Unit.Source.Text, c.outside)
+	text := emit.ApplyEdits(c.fn.Unit.Source.Text, c.outside)
 	if !bytes.HasSuffix(text, []byte("\n")) {
 		text = append(text, '\n')
 	}
@@ -71,13 +72,13 @@ func (c *Copier) Text() []byte {
 
 // WriteCopies returns the function's file with a copy of the function appended
 // for each recipe that is legal and gives new text.
-func WriteCopies(fn *unit.Function, recipes []transform.Recipe) ([]byte, []Copy) {
+func WriteCopies(fn *unit.Function, recipes []schedule.Recipe) ([]byte, []Copy) {
 	copier := NewCopier(fn)
 	original, _ := copier.edited("", nil)
 	copies, seen := []Copy{{Name: fn.Name, Plain: len(fn.Program().Constructs) == 0}}, map[string]bool{string(original): true}
 	for _, recipe := range recipes {
 		applied, err := Apply(fn, recipe, true)
-		if err != nil || recipe.Base == transform.GPU && len(applied.Sites) < len(fn.Sites(true)) && !recipe.Mapped {
+		if err != nil || recipe.Base == schedule.GPU && len(applied.Regions) < len(fn.Regions(true)) && !recipe.Mapped {
 			continue
 		}
 		if text, _ := copier.edited("", applied.Edits()); !seen[string(text)] {
@@ -94,11 +95,11 @@ func WriteCopies(fn *unit.Function, recipes []transform.Recipe) ([]byte, []Copy)
 }
 
 // StandardRecipes lists the variants that datasets hold: the paper's, and some with drawn schedules and launches.
-func StandardRecipes(random *rand.Rand, gpu bool) []transform.Recipe {
-	type recipe = transform.Recipe
-	const onCPU, onGPU = transform.CPU, transform.GPU
+func StandardRecipes(random *rand.Rand, gpu bool) []schedule.Recipe {
+	type recipe = schedule.Recipe
+	const onCPU, onGPU = schedule.CPU, schedule.GPU
 	recipes := []recipe{
-		{Base: transform.Serial}, {Base: onCPU}, {Base: onCPU, Collapse: true}, {Base: onCPU, Interchange: true}, {Base: onCPU, Simd: true},
+		{Base: schedule.Serial}, {Base: onCPU}, {Base: onCPU, Collapse: true}, {Base: onCPU, Interchange: true}, {Base: onCPU, Simd: true},
 		{Base: onCPU, Schedule: "dynamic", Chunk: 1 << (3 * random.IntN(3))},
 		[]recipe{{Interchange: true}, {Simd: true}, {Base: onCPU, Schedule: "guided"}, {Base: onCPU, Inner: true}}[random.IntN(4)],
 	}
@@ -144,11 +145,11 @@ func DrawSizes(fn *unit.Function, fixed map[string]float64, m *cost.Machine, ran
 
 // Variant is the copy's name in a dataset, where plain code is called serial.
 func (c Copy) Variant() string {
-	if c.Recipe == (transform.Recipe{}) && c.Plain {
+	if c.Recipe == (schedule.Recipe{}) && c.Plain {
 		return "serial"
 	}
 	return c.Recipe.String()
 }
 
 // Resident reports whether the copy expects its data on the device.
-func (c Copy) Resident() bool { return c.Recipe.Base == transform.GPU && !c.Recipe.Mapped }
+func (c Copy) Resident() bool { return c.Recipe.Base == schedule.GPU && !c.Recipe.Mapped }

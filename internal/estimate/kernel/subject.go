@@ -3,7 +3,6 @@
 package kernel
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -13,7 +12,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/loops"
 	"github.com/loopcast/loopcast/internal/estimate/paragraph"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
@@ -58,8 +57,8 @@ func Whole(fn *unit.Function, overridden map[string]bool) *Subject {
 	}
 }
 
-// Region is one run of a site's statements, or of a variant's.
-func Region(fn *unit.Function, site *transform.Site, statements []*ast.Node, overridden map[string]bool) *Subject {
+// Region is one run of a region's statements, or of a variant's.
+func Region(fn *unit.Function, site *schedule.Region, statements []*ast.Node, overridden map[string]bool) *Subject {
 	part := func(statements []*ast.Node, unroll bool) *view {
 		return newView(statements, func() *loops.Analysis {
 			whole := fn.ProgramWith(overridden)
@@ -178,66 +177,4 @@ func (c *Case) Basic() *Case {
 	basic.Machine, basic.Work = &one, c.Profile.Work
 	basic.Bill = one.Bill(basic.Work, basic.Run)
 	return &basic
-}
-
-// Applied is a function with a recipe applied wherever it is legal.
-type Applied struct {
-	Sites    []*transform.Site
-	Variants []*transform.Variant
-}
-
-// Apply applies a recipe to each of a function's regions that can take it. It fails if none can.
-func Apply(fn *unit.Function, r transform.Recipe, resident bool) (*Applied, error) {
-	sites, applied := fn.Sites(resident), &Applied{}
-	var refusals []error
-	// A region that cannot be collapsed or swapped still gets the rest of the recipe.
-	simpler := transform.Recipe{Base: r.Base, Mapped: r.Mapped, Exact: r.Exact, Schedule: r.Schedule, Chunk: r.Chunk, Threads: r.Threads, Teams: r.Teams, TeamSize: r.TeamSize}
-	whole := false
-	try := func(site *transform.Site) {
-		covered := func(l *flow.Loop) bool {
-			return slices.ContainsFunc(applied.Sites, func(s *transform.Site) bool { return slices.Contains(s.Loops, l) })
-		}
-		if slices.ContainsFunc(site.Loops, covered) {
-			return
-		}
-		v, err := site.Apply(r)
-		whole = whole || err == nil
-		if err != nil && len(site.Loops) == 1 {
-			refusals = append(refusals, err)
-		}
-		if err != nil && simpler != r && r.Base != transform.Keep {
-			v, err = site.Apply(simpler)
-		}
-		if err == nil {
-			applied.Sites, applied.Variants = append(applied.Sites, site), append(applied.Variants, v)
-		}
-	}
-	if r.Mapped && !r.Remap {
-		for _, run := range transform.Neighbours(sites) {
-			try(run)
-		}
-	}
-	for _, site := range sites {
-		try(site)
-	}
-	switch {
-	case len(sites) == 0 && r != transform.Recipe{}:
-		return nil, errors.New(fn.Name + " has no loop of its own")
-	case len(sites) > 0 && !whole:
-		return nil, fmt.Errorf("%s cannot be applied: %w", r, refusals[0])
-	}
-	return applied, nil
-}
-
-// Edits lists the changes to the file.
-func (a *Applied) Edits() (edits []transform.Edit) {
-	for _, v := range a.Variants {
-		edits = append(edits, v.Edits...)
-	}
-	return edits
-}
-
-// Function is the edited function.
-func (a *Applied) Function(fn *unit.Function) *unit.Function {
-	return fn.Unit.Adopt(transform.Replace(fn.Function, a.Sites, a.Variants))
 }

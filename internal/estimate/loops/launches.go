@@ -197,3 +197,21 @@ func sameMemory(a, b *flow.Value) bool {
 	}
 	return slices.ContainsFunc(a.Origins(), func(origin *flow.Value) bool { return slices.Contains(b.Origins(), origin) })
 }
+
+// addUnwrittenMaps prices the copies for which no map clause could be written, by the bytes that the loops touch.
+func (p *profiler) addUnwrittenMaps() {
+	for _, c := range p.Constructs {
+		if !c.Directive.CopiesRest || !p.enabled(c) {
+			continue
+		}
+		for _, root := range p.rootsWithin(c) {
+			array := p.Arrays[slices.Index(p.census.roots, root)]
+			mapped := slices.ContainsFunc(c.Maps, func(m flow.Mapping) bool { return m.Start != nil && sameMemory(m.Start.Root(), root) })
+			if !mapped && !array.Local {
+				copies := cost.Transfer{Loop: p.billedLoop(c), Count: p.runs(c.Loop, c.Guard), Bytes: array.Bytes}
+				copies.To, copies.From, copies.Allocates = true, array.Written, true
+				p.Transfers = append(p.Transfers, copies)
+			}
+		}
+	}
+}

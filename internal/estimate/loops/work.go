@@ -51,6 +51,7 @@ func (a *Analysis) Profile(b *Binding) *Profile {
 		p.findObstacles(l)
 	}
 	p.findReuse()
+	p.addUnwrittenMaps()
 	return profile
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/base/sizes"
 	"github.com/loopcast/loopcast/internal/estimate/loops"
+	"github.com/loopcast/loopcast/internal/safety/deps"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
@@ -172,13 +173,18 @@ func (f *Function) derive(b *loops.Binding, given Given, depth int) {
 	offer(program.BoundedSizes(b), FromBounds)
 }
 
-const maxCallersAsked = 8
+// A size is followed through this many callers, and this far up.
+const (
+	maxCallersAsked = 8
+	maxCallerDepth  = 6
+)
 
 func (f *Function) fromCallers(leaves []*flow.Value, given Given, depth int) map[string]float64 {
 	var best map[string]float64
 	greatest := math.Inf(-1)
-	all := f.Unit.calls().callers[f.Name]
-	for _, caller := range all[:min(len(all), max(maxCallersAsked>>depth, 1))] {
+	all := f.Unit.Code().Callers(f.Function)
+	for _, definition := range all[:min(len(all), max(maxCallersAsked>>depth, 1))] {
+		caller := f.Unit.functions[definition]
 		if depth == maxCallerDepth || len(leaves) == 0 {
 			break
 		}
@@ -186,7 +192,7 @@ func (f *Function) fromCallers(leaves []*flow.Value, given Given, depth int) map
 		caller.derive(b, given, depth+1)
 		program := caller.Counted(caller.Overridden(b.Given))
 		counter := program.NewCounter(b)
-		for _, call := range f.callsIn(program.Program) {
+		for _, call := range deps.CallsIn(program.Program, f.Function) {
 			values, weight := map[string]float64{}, 0.0
 			for _, leaf := range leaves {
 				if passed := f.passed(leaf, program.Program, call); passed != nil && passed.Varies == 0 {

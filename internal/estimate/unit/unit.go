@@ -9,25 +9,25 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/loopcast/loopcast/internal/analysis/alias"
 	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/analysis/program"
 	"github.com/loopcast/loopcast/internal/estimate/loops"
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/internal/safety/deps"
+	"github.com/loopcast/loopcast/internal/safety/nest"
+	"github.com/loopcast/loopcast/internal/safety/openmp"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
-
-// Safety says what the dependence tests may not assume or do.
-type Safety struct{ StrictAlias, StrictFP bool }
 
 // Unit is a parsed file with its analyses. It is safe for concurrent use.
 type Unit struct {
 	*ast.File
-	safety    Safety
-	aliases   func() *alias.Analysis
+	Code      func() *program.Program
+	settings  nest.Settings
+	estimates func() *deps.Estimates
+	setting   func() *openmp.Setting
 	functions map[*ast.Function]*Function
 	byName    map[string]*Function
-	calls     func() *callGraph
 }
 
 // Function is one function's analyses.
@@ -36,17 +36,20 @@ type Function struct {
 	Unit *Unit
 	// Program is the function as written, with nothing overridden.
 	Program func() *flow.Program
-	Deps    func() *deps.Analysis
+	// Deps estimates that program's dependences.
+	Deps   func() *deps.Analysis
+	safety func() *nest.Function
 	// constants holds the names of the constants that --set could override.
 	constants func() map[string]bool
 	programs  sync.Map // of a Key to *overriddenProgram
 }
 
 // New prepares to analyse a file.
-func New(file *ast.File, safety Safety) *Unit {
-	u := &Unit{File: file, safety: safety, functions: map[*ast.Function]*Function{}, byName: map[string]*Function{}}
-	u.aliases = sync.OnceValue(func() *alias.Analysis { return alias.Analyse(file) })
-	u.calls = sync.OnceValue(u.findCalls)
+func New(file *ast.File, settings nest.Settings) *Unit {
+	u := &Unit{File: file, settings: settings, functions: map[*ast.Function]*Function{}, byName: map[string]*Function{}}
+	u.Code = sync.OnceValue(func() *program.Program { return program.New(file) })
+	u.estimates = sync.OnceValue(func() *deps.Estimates { return deps.NewEstimates(u.Code()) })
+	u.setting = sync.OnceValue(func() *openmp.Setting { return openmp.NewSetting(u.Code()) })
 	for _, fn := range file.Functions {
 		u.functions[fn] = u.Adopt(fn)
 		u.byName[fn.Name] = u.functions[fn]
@@ -57,10 +60,9 @@ func New(file *ast.File, safety Safety) *Unit {
 // Adopt prepares to analyse a function of the file, or an edited copy of one.
 func (u *Unit) Adopt(fn *ast.Function) *Function {
 	f := &Function{Function: fn, Unit: u}
-	f.Program = sync.OnceValue(func() *flow.Program { return flow.Build(fn, u.aliases(), flow.Options{}) })
-	f.Deps = sync.OnceValue(func() *deps.Analysis {
-		return deps.Analyse(f.Program(), deps.Options{StrictAlias: u.safety.StrictAlias, StrictFP: u.safety.StrictFP, Callers: callers{f}})
-	})
+	f.safety = sync.OnceValue(func() *nest.Function { return nest.NewFunction(u.estimates(), fn, u.settings) })
+	f.Deps = func() *deps.Analysis { return f.safety().Estimate() }
+	f.Program = func() *flow.Program { return f.Deps().Program }
 	f.constants = sync.OnceValue(func() map[string]bool {
 		names := map[string]bool{}
 		for _, v := range f.Program().Values() {
@@ -103,7 +105,7 @@ func (u *Unit) Choose(name string) (*Function, error) {
 	}
 	candidates := u.WithLoops()
 	if len(candidates) > 1 {
-		outermost := slices.DeleteFunc(slices.Clone(candidates), func(f *Function) bool { return len(u.calls().callers[f.Name]) > 0 })
+		outermost := slices.DeleteFunc(slices.Clone(candidates), func(f *Function) bool { return len(u.Code().Callers(f.Function)) > 0 })
 		if len(outermost) == 1 && outermost[0].Name != "main" {
 			candidates = outermost
 		}
@@ -182,15 +184,12 @@ func (f *Function) Counted(overridden map[string]bool) *loops.Analysis {
 
 // Build makes a program of the function with other options than Program's.
 func (f *Function) Build(options flow.Options) *flow.Program {
-	return flow.Build(f.Function, f.Unit.aliases(), options)
+	return flow.Build(f.Function, f.Unit.Code(), options)
 }
 
-// Sites lists the function's regions.
-func (f *Function) Sites(resident bool) []*transform.Site {
-	calls := f.Unit.calls()
-	return transform.Sites(f.Deps(), transform.Setting{
-		InParallel: calls.inParallel[f.Name] || f.DeclareTarget, InDataRegion: calls.inDataRegion[f.Name] || calls.entersData, Resident: resident,
-	})
+// Regions lists the function's. resident is the user's word that its arrays are on the device.
+func (f *Function) Regions(resident bool) []*schedule.Region {
+	return schedule.Regions(f.safety(), f.Unit.setting().Of(f.Function), resident)
 }
 
 // Guard turns a panic in the analysis into an error, so that one odd file cannot end a caller's program. Defer it.

@@ -200,7 +200,12 @@ func (s *sitting) kernel(ctx context.Context, source Source, fn *unit.Function, 
 
 // includeFlags lets a copy of a source, built elsewhere, find the same headers.
 func includeFlags(source Source) []string {
-	return append([]string{"-iquote", filepath.Dir(source.Path)}, source.Flags...)
+	flags := []string{"-iquote", filepath.Dir(source.Path)}
+	parsed, _ := files.PreprocessorFlags(source.Flags) // the source has been read with them
+	for _, flag := range parsed {
+		flags = append(flags, flag.Name+flag.Value)
+	}
+	return flags
 }
 
 // missing completes a row for each variant, and lists those that can run here and that the dataset lacks.

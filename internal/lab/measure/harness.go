@@ -45,7 +45,7 @@ func newHarness(fn *unit.Function) (*harness, error) {
 			return nil, err
 		}
 	}
-	for _, global := range globalsOf(fn.Function) {
+	for _, global := range globalsOf(fn) {
 		if err := h.addGlobal(global); err != nil {
 			return nil, err
 		}
@@ -91,15 +91,15 @@ func undescribedIndex(fn *unit.Function) (found *ast.Var) {
 	return found
 }
 
-func definitions(fn *ast.Function) *ast.Node {
+func definitions(fn *unit.Function) *ast.Node {
 	all := &ast.Node{Kids: []*ast.Node{fn.Def}}
-	for _, callee := range ast.Callees(fn.Def) {
+	for _, callee := range fn.Unit.Code().Callees(fn.Def) {
 		all.Kids = append(all.Kids, callee.Def)
 	}
 	return all
 }
 
-func globalsOf(fn *ast.Function) (globals []*ast.Var) {
+func globalsOf(fn *unit.Function) (globals []*ast.Var) {
 	for n := range definitions(fn).All() {
 		if v := n.Var; v != nil && v.FileScope && v.Storage == ast.Global && !v.Type.Innermost().Const && !slices.Contains(globals, v) {
 			globals = append(globals, v)
@@ -139,7 +139,7 @@ func (h *harness) addParameter(v *ast.Var, slot string) error {
 func (h *harness) addGlobal(v *ast.Var) error {
 	if v.Type.Kind == ast.Pointer && v.Init == nil {
 		return h.addArray(v, v.Type.Elem, v.Name+" = ", "0")
-	} else if isScalar(v.Type) && !v.Fixed() && !definitions(h.fn.Function).Any(func(n *ast.Node) bool { return n.Target().Is(v) }) {
+	} else if isScalar(v.Type) && !v.Fixed() && !definitions(h.fn).Any(func(n *ast.Node) bool { return n.Target().Is(v) }) {
 		fmt.Fprintf(&h.setGlobals, "  %s = %s;\n", v.Name, h.addScalar(v))
 		return nil
 	} else if v.Type.Kind == ast.Pointer || v.Fixed() {
@@ -209,7 +209,7 @@ func (h *harness) addArray(v *ast.Var, target *ast.Type, assign, global string) 
 func (h *harness) program(name string, source []byte, variants []variant) []byte {
 	// Sums that are reordered in single precision drift much further.
 	tolerance := 1e-7
-	if definitions(h.fn.Function).Any(func(n *ast.Node) bool { return n.Type != nil && n.Type.Kind == ast.Float && n.Type.Bytes < 8 }) {
+	if definitions(h.fn).Any(func(n *ast.Node) bool { return n.Type != nil && n.Type.Kind == ast.Float && n.Type.Bytes < 8 }) {
 		tolerance = 5e-3
 	}
 	header, _ := programs.ReadFile("c/driver.h") // it is embedded

@@ -21,7 +21,8 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/lab/synth"
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
+	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/parser"
 )
 
@@ -60,7 +61,7 @@ func (s Source) parse() (*unit.Unit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return unit.New(opaque.Open(file), unit.Safety{}), nil
+	return unit.New(opaque.Open(file), nest.Settings{Trusting: true}), nil
 }
 
 // kernelsOf reads a file and picks the functions to time. In a file from a
@@ -134,10 +135,10 @@ func overlaid(under, over map[string]float64) map[string]float64 {
 }
 
 func variantsOf(fn *unit.Function, copies []kernel.Copy) (variants []variant) {
-	offloaded := slices.ContainsFunc(fn.Sites(true), (*transform.Site).Offloaded)
+	offloaded := slices.ContainsFunc(fn.Regions(true), (*schedule.Region).Offloaded)
 	for _, c := range copies {
-		kept := c.Recipe.Base == transform.Keep
-		variants = append(variants, variant{c.Name, c.Recipe.Base >= transform.CPU || kept && !copies[0].Plain, c.Recipe.Base == transform.GPU || kept && offloaded, c.Resident()})
+		kept := c.Recipe.Base == schedule.Keep
+		variants = append(variants, variant{c.Name, c.Recipe.Base >= schedule.CPU || kept && !copies[0].Plain, c.Recipe.Base == schedule.GPU || kept && offloaded, c.Resident()})
 	}
 	return variants
 }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/dataset"
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/emit"
 	"github.com/loopcast/loopcast/internal/testkit"
 )
 
@@ -146,7 +146,7 @@ func TestAWrongVariantIsCaught(t *testing.T) {
 	const text = "void f(int n, double *a) {\nfor (int i = 1; i < n; i++) a[i] = a[i] * 2;\n}"
 	at := strings.Index(text, "1;")
 	timings, err := newTestBench(t, "cc", "-O1").Verify(t.Context(), Trial{Source: inline("k", "// loopcast: set n=99\n"+text), Function: "f", Line: 3, EndLine: 3, Threads: 2,
-		Changes: []Change{{"simd", []transform.Edit{{Start: at + 22, End: at + 23, Text: "2"}}}, {Variant: "as_written"}}})
+		Changes: []Change{{"simd", []emit.Edit{{Start: at + 22, End: at + 23, Text: "2"}}}, {Variant: "as_written"}}})
 	require.NoError(t, err)
 	assert.EqualError(t, timings[0].Err, "element 1 of a differs from the serial result")
 	assert.Positive(t, timings[1].Seconds)

@@ -17,7 +17,8 @@ import (
 
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/emit"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/internal/testkit"
 	"github.com/loopcast/loopcast/predict"
 )
@@ -51,7 +52,7 @@ func everyOffer(t *testing.T, source Source) (trials []*Trial) {
 			for _, o := range r.Options {
 				change := Change{Variant: o.Variant}
 				for _, e := range o.Edits {
-					change.Edits = append(change.Edits, transform.Edit{Start: e.Start, End: e.End, Text: e.Text})
+					change.Edits = append(change.Edits, emit.Edit{Start: e.Start, End: e.End, Text: e.Text})
 				}
 				if len(o.Edits) > 0 && !slices.ContainsFunc(trials[at].Changes, func(c Change) bool { return c.Variant == o.Variant }) {
 					trials[at].Changes = append(trials[at].Changes, change)
@@ -118,7 +119,7 @@ var copyLine = regexp.MustCompile(`Copying data from (host|device) to.*Size=(\d+
 
 // copied runs a function's gpu_mem variant once, and returns the bytes that go each way, with those that the cost model expects.
 func copied(t *testing.T, b *Bench, fn *unit.Function) (got, priced [2]float64) {
-	applied, err := kernel.Apply(fn, transform.Recipe{Base: transform.GPU, Mapped: true}, false)
+	applied, err := kernel.Apply(fn, schedule.Recipe{Base: schedule.GPU, Mapped: true}, false)
 	require.NoError(t, err, fn.Name)
 	h, err := newHarness(fn)
 	require.NoError(t, err)
@@ -177,7 +178,7 @@ func TestOffloadCopiesWhatIsPricedForRandomKernels(t *testing.T) {
 	for _, source := range Generated(12, randomKernelCount()) {
 		functions, err := kernelsOf(source, "")
 		require.NoError(t, err)
-		if _, err := kernel.Apply(functions[0], transform.Recipe{Base: transform.GPU, Mapped: true}, false); err == nil {
+		if _, err := kernel.Apply(functions[0], schedule.Recipe{Base: schedule.GPU, Mapped: true}, false); err == nil {
 			got, priced := copied(t, b, functions[0])
 			// A few reduced scalars are copied too, and are priced with the reduction.
 			assert.InDeltaSlice(t, priced[:], got[:], 32, string(source.Text))

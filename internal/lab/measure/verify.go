@@ -7,7 +7,8 @@ import (
 
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
+	"github.com/loopcast/loopcast/internal/rewrite/emit"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 )
 
 // Trial is a region of a function, with some changes to time it under.
@@ -23,7 +24,7 @@ type Trial struct {
 // Change is a variant's edits to the source.
 type Change struct {
 	Variant string
-	Edits   []transform.Edit
+	Edits   []emit.Edit
 }
 
 // Verify checks each change against the code as written, and times the region alone under it.
@@ -37,12 +38,12 @@ func (b *Bench) Verify(ctx context.Context, t Trial) (timings []Timing, err erro
 	if err != nil {
 		return nil, err
 	}
-	sites := fn.Sites(true)
-	at := slices.IndexFunc(slices.Concat(sites, transform.Neighbours(sites)), func(s *transform.Site) bool { return s.Line() == t.Line && s.Span().EndLine() == t.EndLine })
+	sites := fn.Regions(true)
+	at := slices.IndexFunc(slices.Concat(sites, schedule.Neighbours(sites)), func(s *schedule.Region) bool { return s.Line() == t.Line && s.Span().EndLine() == t.EndLine })
 	if at < 0 {
 		return nil, fmt.Errorf("%s:%d: no loop is there", t.Path, t.Line)
 	}
-	site := slices.Concat(sites, transform.Neighbours(sites))[at]
+	site := slices.Concat(sites, schedule.Neighbours(sites))[at]
 	sized := kernel.Region(fn, site, site.Statements, fn.Overridden(fn.Merge(t.Given))).At(t.Given, t.Threads)
 	h, err := newHarness(fn)
 	if err == nil {
@@ -53,12 +54,12 @@ func (b *Bench) Verify(ctx context.Context, t Trial) (timings []Timing, err erro
 	}
 	copier, variants, wanted := kernel.NewCopier(fn), []variant{{function: fn.Name}}, []int{}
 	for i, change := range t.Changes {
-		r, err := transform.ParseRecipe(change.Variant)
+		r, err := schedule.ParseRecipe(change.Variant)
 		if err != nil {
 			return nil, err
 		}
-		kept := r.Base == transform.Keep
-		v := variant{fmt.Sprint("loopcast_variant", i), r.Base >= transform.CPU || kept && site.HasDirectives(), r.Base == transform.GPU, r.Base == transform.GPU && !r.Mapped}
+		kept := r.Base == schedule.Keep
+		v := variant{fmt.Sprint("loopcast_variant", i), r.Base >= schedule.CPU || kept && site.HasDirectives(), r.Base == schedule.GPU, r.Base == schedule.GPU && !r.Mapped}
 		copier.Add(v.function, timed(site, fn, change.Edits))
 		variants, wanted = append(variants, v), append(wanted, i+1)
 	}
@@ -74,12 +75,12 @@ func (b *Bench) Verify(ctx context.Context, t Trial) (timings []Timing, err erro
 }
 
 // timed adds to a region's edits those that start and stop the clock around it.
-func timed(site *transform.Site, fn *unit.Function, edits []transform.Edit) []transform.Edit {
+func timed(site *schedule.Region, fn *unit.Function, edits []emit.Edit) []emit.Edit {
 	start, end := int(site.Span().Start), int(site.Span().End)
 	for _, e := range edits {
 		if e.Start > int(fn.Def.Span.Start) && e.End < int(fn.Def.Span.End) {
 			start, end = min(start, e.Start), max(end, e.End)
 		}
 	}
-	return slices.Concat([]transform.Edit{{Start: start, End: start, Text: "{ loopcast_start();\n"}}, edits, []transform.Edit{{Start: end, End: end, Text: "\nloopcast_stop(); }\n"}})
+	return slices.Concat([]emit.Edit{{Start: start, End: start, Text: "{ loopcast_start();\n"}}, edits, []emit.Edit{{Start: end, End: end, Text: "\nloopcast_stop(); }\n"}})
 }

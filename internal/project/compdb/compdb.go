@@ -54,16 +54,16 @@ func New(location string, read func(path string) ([]byte, error)) (f *Finder, er
 	return f, err
 }
 
-// Flags returns a file's preprocessor flags, with their paths resolved.
-func (f *Finder) Flags(path string) ([]string, error) {
+// Builds returns the flags of each of a file's entries, with their paths resolved.
+func (f *Finder) Builds(path string) ([][]string, error) {
 	if f.named != nil {
-		return f.named.flags(path)
+		return f.named.builds(path)
 	}
 	near := f.nearest(filepath.Dir(path))
 	if near.database == nil {
 		return nil, near.err
 	}
-	return near.flags(path)
+	return near.builds(path)
 }
 
 // nearest remembers its answer for each folder on the way, since score asks again on every line.
@@ -106,7 +106,7 @@ type entry struct {
 type database struct {
 	path string
 	// entries is by the files' real paths. common is for every file.
-	entries map[string]*entry
+	entries map[string][]*entry
 	common  *entry
 }
 
@@ -119,7 +119,7 @@ func (f *Finder) load(path string) (*database, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := &database{path: path, entries: map[string]*entry{}}
+	db := &database{path: path, entries: map[string][]*entry{}}
 	if !strings.EqualFold(filepath.Ext(path), ".json") {
 		db.common = &entry{Directory: filepath.Dir(path)}
 		for line := range strings.Lines(string(text)) {
@@ -144,9 +144,8 @@ func (f *Finder) load(path string) (*database, error) {
 	for i := range entries {
 		e := &entries[i]
 		e.Directory = files.Resolve(filepath.Dir(path), e.Directory)
-		if key := files.Real(files.Resolve(e.Directory, e.File)); db.entries[key] == nil {
-			db.entries[key] = e
-		}
+		key := files.Real(files.Resolve(e.Directory, e.File))
+		db.entries[key] = append(db.entries[key], e)
 	}
 	return db, nil
 }
@@ -161,23 +160,28 @@ func describe(path string, text []byte, err error) error {
 	return fmt.Errorf("%s:%d: %w", path, 1+bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n")), err)
 }
 
-func (db *database) flags(path string) (flags []string, err error) {
-	e := db.common
-	if e == nil {
-		e = db.entries[files.Real(path)]
-		if e == nil {
-			return nil, nil
-		}
+func (db *database) builds(path string) (builds [][]string, err error) {
+	entries := []*entry{db.common}
+	if db.common == nil {
+		entries = db.entries[files.Real(path)]
 	}
+	for _, e := range entries {
+		flags, err := e.flags()
+		if err != nil {
+			return nil, fmt.Errorf("%s: the flags for %s: %w", db.path, path, err)
+		}
+		builds = append(builds, flags)
+	}
+	return builds, nil
+}
+
+func (e *entry) flags() (flags []string, err error) {
 	args := e.Arguments
 	if len(args) == 0 {
 		args, err = shlex.Split(e.Command)
 	}
-	if err == nil {
-		flags, err = files.RebaseFlags(args, e.Directory)
-	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: the flags for %s: %w", db.path, path, err)
+		return nil, err
 	}
-	return flags, nil
+	return files.RebaseFlags(args, e.Directory)
 }

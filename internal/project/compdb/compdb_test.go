@@ -22,9 +22,12 @@ func enter(t *testing.T, tree map[string]string) {
 func flagsOf(t *testing.T, location, path string) []string {
 	f, err := New(location, read)
 	require.NoError(t, err)
-	flags, err := f.Flags(path)
+	builds, err := f.Builds(path)
 	require.NoError(t, err)
-	return flags
+	if len(builds) == 0 {
+		return nil
+	}
+	return builds[0]
 }
 
 func TestCommandsAndArgumentsGiveThePreprocessorsFlags(t *testing.T) {
@@ -39,6 +42,11 @@ func TestCommandsAndArgumentsGiveThePreprocessorsFlags(t *testing.T) {
 			assert.Equal(t, files.Absolute("include"), files.Absolute(flags[2][2:]))
 			assert.Equal(t, []string{"-DN=4", `-DNAME="a b"`, flags[2], "-isystem/opt/x", "-UDEBUG"}, flags)
 		}
+		f, err := New(location, read)
+		require.NoError(t, err)
+		builds, err := f.Builds("src/a.c")
+		require.NoError(t, err)
+		assert.Equal(t, [][]string{{"-DN=5"}}, builds[1:], "a second entry is another build")
 		assert.Equal(t, []string{"-includeall.h", "-Imy dir"}, flagsOf(t, location, "src/b.c"))
 		assert.Empty(t, flagsOf(t, location, "src/unlisted.c"))
 	}
@@ -55,9 +63,9 @@ func TestEachFileGetsTheNearestDatabaseAndEachIsReadOnce(t *testing.T) {
 	top, lib := []string{"-DTOP", "-Iinclude", "-Imy dir"}, []string{"-DLIB", "-Ilib/include"}
 	for range 2 {
 		for path, want := range map[string][]string{"k.c": top, "src/k.c": top, "lib/k.c": lib, "lib/deep/k.c": lib} {
-			got, err := f.Flags(path)
+			got, err := f.Builds(path)
 			require.NoError(t, err)
-			assert.Equal(t, want, got, path)
+			assert.Equal(t, [][]string{want}, got, path)
 		}
 	}
 	for path, count := range reads {
@@ -75,8 +83,8 @@ func TestBadDatabasesAreNamed(t *testing.T) {
 	}
 	f, err := New("", read)
 	require.NoError(t, err)
-	_, err = f.Flags("open/a.c")
+	_, err = f.Builds("open/a.c")
 	assert.ErrorContains(t, err, "the flags for open/a.c: the flag -D needs a value")
-	_, err = f.Flags("cut/a.c")
+	_, err = f.Builds("cut/a.c")
 	assert.ErrorContains(t, err, "cut/compile_commands.json:3")
 }

@@ -36,6 +36,7 @@ type Config struct {
 	MinSpeedup, MinSeconds          *float64
 	FailOn                          []string
 	StrictAlias, StrictFP, Resident bool
+	AssumeDistinct, ReorderFP       bool
 }
 
 // FindingKinds lists what fail_on may name.
@@ -78,7 +79,7 @@ func Parse(path string, text []byte) (*Config, error) {
 }
 
 const keys = "version, devices, threads, sizes, model, predictor, include, define, compile_commands, paths, exclude, " +
-	"min_speedup, min_time, fail_on, strict_alias, strict_fp, resident"
+	"min_speedup, min_time, fail_on, strict_alias, strict_fp, assume_distinct, reorder_fp, resident"
 
 func (c *Config) set(key string, node *yaml.Node) (err error) {
 	switch key {
@@ -98,8 +99,13 @@ func (c *Config) set(key string, node *yaml.Node) (err error) {
 			}
 		}
 		return nil
-	case "strict_alias", "strict_fp", "resident":
-		if node.Decode(map[string]*bool{"strict_alias": &c.StrictAlias, "strict_fp": &c.StrictFP, "resident": &c.Resident}[key]) != nil {
+	}
+	switches := map[string]*bool{
+		"strict_alias": &c.StrictAlias, "strict_fp": &c.StrictFP, "resident": &c.Resident,
+		"assume_distinct": &c.AssumeDistinct, "reorder_fp": &c.ReorderFP,
+	}
+	if setting := switches[key]; setting != nil {
+		if node.Decode(setting) != nil {
 			return fmt.Errorf("%q is neither true nor false", node.Value)
 		}
 		return nil

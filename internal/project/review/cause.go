@@ -16,7 +16,7 @@ import (
 )
 
 // cause words what changed, as far as it explains a longer time.
-func cause(before, after *nest, was, now predict.Prediction) string {
+func cause(before, after *region, was, now predict.Prediction) string {
 	directives, grown := changedDirectives(before, after), grownSizes(before, after)
 	// The first directives on a loop that has grown are likelier the cure than the cause.
 	if grown != "" && len(directivesOf(before)) == 0 {
@@ -31,7 +31,7 @@ func cause(before, after *nest, was, now predict.Prediction) string {
 		growth[term.Name] = -term.Seconds
 	}
 	worst := slices.MaxFunc(now.Terms(), func(a, b predict.Term) int { return cmp.Compare(a.Seconds+growth[a.Name], b.Seconds+growth[b.Name]) })
-	if count := func(n *nest) int { return len(slices.Collect(n.Loops[0].All())) }; count(after) > count(before) {
+	if count := func(n *region) int { return len(slices.Collect(n.Loops[0].All())) }; count(after) > count(before) {
 		return "it now holds more loops, and most of the added time is " + termWords[worst.Name]
 	}
 	return "most of the added time is " + termWords[worst.Name]
@@ -45,7 +45,7 @@ var termWords = map[string]string{
 	"network": "traffic between chips", "imbalance": "threads waiting for one another",
 }
 
-func directivesOf(n *nest) (list []string) {
+func directivesOf(n *region) (list []string) {
 	for node := range (&ast.Node{Kids: n.Statements}).All() {
 		if node.Kind == ast.Omp {
 			list = append(list, "`omp "+node.Directive.String()+"`")
@@ -54,7 +54,7 @@ func directivesOf(n *nest) (list []string) {
 	return list
 }
 
-func changedDirectives(before, after *nest) string {
+func changedDirectives(before, after *region) string {
 	was, now := directivesOf(before), directivesOf(after)
 	without := func(list, others []string) []string {
 		return slices.DeleteFunc(slices.Clone(list), func(text string) bool { return slices.Contains(others, text) })
@@ -76,7 +76,7 @@ type sweep struct {
 }
 
 // stridedSweeps lists the accesses of a region's innermost loops that skip through memory.
-func stridedSweeps(n *nest) (sweeps []sweep) {
+func stridedSweeps(n *region) (sweeps []sweep) {
 	algebra := &flow.Algebra{ExpandFrom: 1}
 	for _, access := range n.Loops[0].Accesses {
 		if len(access.Loop.Children) > 0 {
@@ -120,7 +120,7 @@ func powerOf(m poly.Monomial, atom poly.Atom) (power int) {
 	return power
 }
 
-func indicesOf(n *nest) (names []string) {
+func indicesOf(n *region) (names []string) {
 	for l := range n.Loops[0].All() {
 		if target := l.Node.Step().Target(); target != nil && target.Var != nil {
 			names = append(names, target.Var.Name)
@@ -129,7 +129,7 @@ func indicesOf(n *nest) (names []string) {
 	return names
 }
 
-func worseStride(before, after *nest) string {
+func worseStride(before, after *region) string {
 	was := stridedSweeps(before)
 	var parts []string
 	for _, s := range stridedSweeps(after) {
@@ -148,7 +148,7 @@ func worseStride(before, after *nest) string {
 	return subject + strings.Join(parts[:min(len(parts), 3)], " and ")
 }
 
-func grownSizes(before, after *nest) string {
+func grownSizes(before, after *region) string {
 	var parts []string
 	for _, now := range after.sized.Sizes() {
 		for _, was := range before.sized.Sizes() {
@@ -170,7 +170,7 @@ func stated(size unit.Size) bool {
 }
 
 // iterations counts those of a region's busiest loop.
-func iterations(n *nest) (most float64) {
+func iterations(n *region) (most float64) {
 	for _, l := range n.sized.Work().Loops {
 		most = max(most, l.Iterations)
 	}

@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/loopcast/loopcast/internal/report"
-	"github.com/loopcast/loopcast/internal/rewrite/transform"
-	"github.com/loopcast/loopcast/internal/safety/deps"
+	"github.com/loopcast/loopcast/internal/rewrite/emit"
+	"github.com/loopcast/loopcast/internal/safety/faults"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/predict"
 )
@@ -33,7 +33,7 @@ func (r *reviewer) newFinder(ctx context.Context, s *state) (*finder, error) {
 }
 
 // anchor is the line to comment on: one that the change adds if it can be, since hosts show no others.
-func (f *finder) anchor(n *nest) int {
+func (f *finder) anchor(n *region) int {
 	for line := n.Span().Line(); line <= n.Span().EndLine() && !f.added[n.Line()]; line++ {
 		if f.added[line] {
 			return line
@@ -43,7 +43,7 @@ func (f *finder) anchor(n *nest) int {
 }
 
 // finding has a fingerprint that holds no line number or figure, so that it survives edits elsewhere and new models.
-func (f *finder) finding(rule string, n *nest, line int, message string) report.Finding {
+func (f *finder) finding(rule string, n *region, line int, message string) report.Finding {
 	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %x", rule, f.name, n.fn.Name, n.shape)))[:16]
 	f.issued[key]++
 	return report.Finding{Rule: rule, File: f.name, Line: line, Function: n.fn.Name, Message: message, Fingerprint: fmt.Sprintf("%s:%d", key, f.issued[key])}
@@ -52,24 +52,24 @@ func (f *finder) finding(rule string, n *nest, line int, message string) report.
 var lineNumbers = regexp.MustCompile(`lines? \d+( and \d+)?`)
 
 // newFaults lists those that a region did not have before. Its own text need not have changed: a declaration may have moved.
-func (n *nest) newFaults() []deps.Fault {
-	faults := n.Faults()
-	if n.partner == nil || len(faults) == 0 {
-		return faults
+func (n *region) newFaults() []faults.Fault {
+	found := n.Faults()
+	if n.partner == nil || len(found) == 0 {
+		return found
 	}
 	known := n.partner.Faults()
-	if n.partner.shape == n.shape && len(known) == len(faults) {
+	if n.partner.shape == n.shape && len(known) == len(found) {
 		return nil
 	}
-	key := func(fault deps.Fault) string {
+	key := func(fault faults.Fault) string {
 		return fault.Directive.String() + lineNumbers.ReplaceAllString(fault.Message, "")
 	}
-	return slices.DeleteFunc(faults, func(fault deps.Fault) bool {
-		return slices.ContainsFunc(known, func(old deps.Fault) bool { return key(old) == key(fault) })
+	return slices.DeleteFunc(found, func(fault faults.Fault) bool {
+		return slices.ContainsFunc(known, func(old faults.Fault) bool { return key(old) == key(fault) })
 	})
 }
 
-func (f *finder) faults(n *nest) (findings []report.Finding) {
+func (f *finder) faults(n *region) (findings []report.Finding) {
 	for _, fault := range n.newFaults() {
 		line, rule, title := fault.Directive.Span.Line(), report.Race, "Data race"
 		if fault.Kind() != "race" {
@@ -83,7 +83,7 @@ func (f *finder) faults(n *nest) (findings []report.Finding) {
 	return findings
 }
 
-func (f *finder) advice(n *nest, c predict.Choice) report.Finding {
+func (f *finder) advice(n *region, c predict.Choice) report.Finding {
 	gain := report.Gain(c)
 	finding := f.finding(report.Advised, n, f.anchor(n), strings.ToUpper(gain[:1])+gain[1:]+".")
 	if c.Option.Flags != "" {
@@ -94,7 +94,7 @@ func (f *finder) advice(n *nest, c predict.Choice) report.Finding {
 }
 
 // change is advice with its suggestions. patched is the file with only this choice made.
-func (f *finder) change(n *nest, c predict.Choice, patched []byte) report.Finding {
+func (f *finder) change(n *region, c predict.Choice, patched []byte) report.Finding {
 	finding := f.advice(n, c)
 	finding.Suggestions, finding.Diff = f.suggestions(c), report.DiffNamed(f.name, f.source.Text, patched)
 	// JSON cannot carry other encodings, and a suggestion that garbled a comment would not be the patch.
@@ -105,8 +105,8 @@ func (f *finder) change(n *nest, c predict.Choice, patched []byte) report.Findin
 }
 
 // port is advice to move a region to a device that runs no OpenMP. It ranks by what it adds to the best patch.
-func (f *finder) port(n *nest, region *predict.Region, port predict.Option) report.Finding {
-	finding, best := f.advice(n, predict.Choice{Region: region, Option: port, From: region.Baseline.Prediction}), region.Best()
+func (f *finder) port(n *region, advised *predict.Region, port predict.Option) report.Finding {
+	finding, best := f.advice(n, predict.Choice{Region: advised, Option: port, From: advised.Baseline.Prediction}), advised.Best()
 	finding.Seconds = best.Seconds - port.Seconds
 	if len(best.Edits) > 0 {
 		finding.Message += fmt.Sprintf(" Without a port, the best is %s.", report.Seconds(best.Seconds))
@@ -117,13 +117,13 @@ func (f *finder) port(n *nest, region *predict.Region, port predict.Option) repo
 
 // suggestions turns edits into replacements of whole lines: one for the region, then any for its callees.
 func (f *finder) suggestions(c predict.Choice) (list []report.Suggestion) {
-	inRegion := func(e transform.Edit) bool {
+	inRegion := func(e emit.Edit) bool {
 		return e.End >= f.text.LineStart(covering(f.after, c.Region.Line, c.Region.EndLine).Span().Line()) && f.text.LineOf(e.Start) <= c.Region.EndLine
 	}
-	var groups [][]transform.Edit
-	var last transform.Edit
+	var groups [][]emit.Edit
+	var last emit.Edit
 	for _, e := range c.Option.Edits {
-		edit := transform.Edit{Start: e.Start, End: e.End, Text: e.Text}
+		edit := emit.Edit{Start: e.Start, End: e.End, Text: e.Text}
 		if groups == nil || !(inRegion(last) && inRegion(edit)) && f.text.LineOf(last.End) < f.text.LineOf(edit.Start) {
 			groups = append(groups, nil)
 		}
@@ -140,12 +140,12 @@ func (f *finder) suggestions(c predict.Choice) (list []report.Suggestion) {
 }
 
 // replacement covers the lines of some edits, which are in order.
-func (f *finder) replacement(edits []transform.Edit) report.Suggestion {
+func (f *finder) replacement(edits []emit.Edit) report.Suggestion {
 	first, last := f.text.LineOf(edits[0].Start), f.text.LineOf(edits[len(edits)-1].End)
 	start, lastStart := f.text.LineStart(first), f.text.LineStart(last)
 	end := lastStart + len(bytes.TrimRight(f.text.Text[lastStart:f.text.LineStart(last+1)], "\r\n"))
 	for i := range edits {
 		edits[i].Start, edits[i].End = edits[i].Start-start, edits[i].End-start
 	}
-	return report.Suggestion{Line: first, EndLine: last, EndColumn: end - lastStart + 1, Text: string(transform.ApplyEdits(f.text.Text[start:end], edits))}
+	return report.Suggestion{Line: first, EndLine: last, EndColumn: end - lastStart + 1, Text: string(emit.ApplyEdits(f.text.Text[start:end], edits))}
 }

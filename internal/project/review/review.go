@@ -20,9 +20,9 @@ type Options struct {
 	Predict predict.Options
 	Advise  predict.AdviseOptions
 	Policy  predict.Policy
-	// Flags gives a file's preprocessor flags, and Covers says whether to look at it. Both take whole paths.
-	Flags  func(path string) ([]string, error)
-	Covers func(path string) bool
+	// WithFlags gives a file its compiler flags, and Covers says whether to look at it. Both take whole paths.
+	WithFlags func(predict.Source) (predict.Source, error)
+	Covers    func(path string) bool
 }
 
 // reviewer is one call of Review.
@@ -41,7 +41,7 @@ type state struct {
 	name          string
 	source        predict.Source
 	earlierText   []byte
-	after, before []*nest
+	after, before []*region
 }
 
 // Review looks at each loop nest that the change touches. A file that cannot be read is listed in the result's Problems.
@@ -51,7 +51,7 @@ func (c *Change) Review(ctx context.Context, options Options) (*report.Review, e
 		return nil, err
 	}
 	var states []*state
-	var earlier []*nest
+	var earlier []*region
 	for _, name := range slices.Concat(c.affected(r.forcesInclude), r.deleted()) {
 		if !r.Covers(c.path(name)) {
 			continue
@@ -123,8 +123,8 @@ func (r *reviewer) load() (err error) {
 }
 
 func (r *reviewer) forcesInclude(name string) bool {
-	flags, _ := r.Flags(r.path(name)) // an error is reported if the file is reviewed
-	parsed, _ := files.PreprocessorFlags(flags)
+	source, _ := r.WithFlags(predict.Source{Path: r.path(name)}) // an error is reported if the file is reviewed
+	parsed, _ := files.PreprocessorFlags(source.Flags)
 	return slices.ContainsFunc(parsed, func(f files.Flag) bool { return f.Name == "-include" })
 }
 
@@ -140,7 +140,7 @@ func (r *reviewer) deleted() []string {
 func (r *reviewer) read(name string) (*state, error) {
 	s := &state{name: name, source: predict.Source{Path: r.path(name)}}
 	var err error
-	s.source.Flags, err = r.Flags(s.source.Path)
+	s.source, err = r.WithFlags(s.source)
 	if err != nil {
 		return nil, err
 	}
@@ -172,7 +172,7 @@ func (r *reviewer) read(name string) (*state, error) {
 }
 
 func (r *reviewer) file(ctx context.Context, s *state) error {
-	touched := slices.DeleteFunc(slices.Clone(s.after), func(n *nest) bool { return n.Ignored() || !n.touched() && len(n.newFaults()) == 0 })
+	touched := slices.DeleteFunc(slices.Clone(s.after), func(n *region) bool { return n.Ignored() || !n.touched() && len(n.newFaults()) == 0 })
 	if len(touched) == 0 {
 		return nil
 	}
@@ -196,9 +196,14 @@ func (r *reviewer) file(ctx context.Context, s *state) error {
 	return err
 }
 
-func (r *reviewer) advise(f *finder, advice *predict.Advice, touched []*nest) {
+func (r *reviewer) advise(f *finder, advice *predict.Advice, touched []*region) {
 	var taken []predict.Choice
-	for _, c := range advice.Choose(r.Policy) {
+	choices := advice.Choose(r.Policy)
+	if err := advice.Check(choices); err != nil {
+		r.problem(err)
+		choices = nil
+	}
+	for _, c := range choices {
 		if n := covering(touched, c.Region.Line, c.Region.EndLine); len(c.Region.DefaultSizes) == 0 && n != nil {
 			taken, r.out.Findings = append(taken, c), append(r.out.Findings, f.change(n, c, advice.Apply([]predict.Choice{c})))
 		}
@@ -219,7 +224,7 @@ func (r *reviewer) advise(f *finder, advice *predict.Advice, touched []*nest) {
 
 // unsized lists a region whose sizes are unknown, if it has anything to gain.
 func (r *reviewer) unsized(name string, region predict.Region) {
-	if len(region.Best().Edits) == 0 && len(region.BreakEven) == 0 {
+	if len(report.Patchable(region).Edits) == 0 && len(region.BreakEven) == 0 {
 		return
 	}
 	entry := report.Unsized{File: name, Line: region.Line, Function: region.Function, Sizes: region.DefaultSizes, BreakEven: []string{}}

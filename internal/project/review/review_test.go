@@ -19,7 +19,7 @@ func run(t *testing.T, change *review.Change, devices ...string) *report.Review 
 	policy := predict.DefaultPolicy()
 	policy.Offload = strings.Contains(strings.Join(devices, " "), "h100")
 	found, err := change.Review(t.Context(), review.Options{Predict: predict.Options{Predictor: "analytic"}, Advise: predict.AdviseOptions{Devices: devices}, Policy: policy,
-		Flags: func(string) ([]string, error) { return nil, nil }, Covers: func(string) bool { return true }})
+		WithFlags: func(s predict.Source) (predict.Source, error) { return s, nil }, Covers: func(string) bool { return true }})
 	require.NoError(t, err)
 	return found
 }

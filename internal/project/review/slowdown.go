@@ -15,7 +15,7 @@ import (
 
 // sharedSizes gives both states one value for each size that a comment states or that either would have to guess, so that
 // only the code differs. It reports false if one state alone has a guess, since the guess would then decide the comparison.
-func sharedSizes(before, after *nest) (shared map[string]unit.Size, fair bool) {
+func sharedSizes(before, after *region) (shared map[string]unit.Size, fair bool) {
 	shared, given := map[string]unit.Size{}, map[string]unit.Size{}
 	for _, size := range slices.Concat(before.sized.Sizes(), after.sized.Sizes()) {
 		if size.Source != unit.FromDefault && size.Settable() {
@@ -23,7 +23,7 @@ func sharedSizes(before, after *nest) (shared map[string]unit.Size, fair bool) {
 		}
 	}
 	var guesses [2]int
-	for i, n := range []*nest{before, after} {
+	for i, n := range []*region{before, after} {
 		for _, size := range n.sized.Sizes() {
 			if known, found := given[size.Name]; found && stated(size) {
 				shared[size.Name] = known
@@ -40,7 +40,7 @@ func sharedSizes(before, after *nest) (shared map[string]unit.Size, fair bool) {
 }
 
 // slowdown compares a region with its earlier self, each on the device that it is written for.
-func (r *reviewer) slowdown(ctx context.Context, f *finder, after *nest) error {
+func (r *reviewer) slowdown(ctx context.Context, f *finder, after *region) error {
 	before := after.partner
 	// Code that was wrong has no time worth keeping.
 	if before == nil || len(before.Faults()) > len(after.Faults()) {
@@ -55,7 +55,7 @@ func (r *reviewer) slowdown(ctx context.Context, f *finder, after *nest) error {
 		set[name] = size.Value
 	}
 	maps.Copy(set, r.Advise.Set)
-	score := func(p *predict.Predictor, n *nest) (*predict.Score, error) {
+	score := func(p *predict.Predictor, n *region) (*predict.Score, error) {
 		device := r.cpu
 		if n.Offloaded() {
 			device = r.gpu

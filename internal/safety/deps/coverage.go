@@ -1,11 +1,11 @@
 package deps
 
 import (
+	"math"
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/analysis/poly"
-	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 // block is a run of bytes that is certainly written, provided that each of counts is positive.
@@ -15,6 +15,9 @@ type block struct {
 	// at is the last of the stores.
 	at flow.Point
 }
+
+// anyTime is later than every point.
+const anyTime = math.MaxInt
 
 // definiteStores lists the stores to a root as blocks, joining those that lie
 // side by side and those in the two arms of an if.
@@ -65,7 +68,7 @@ func (p *prover) widen(b block, outer *flow.Loop) (block, bool) {
 	var pending []*flow.Loop
 	for ; b.at.Loop != outer; b.at.Loop, b.at.Guard = b.at.Loop.Parent(), b.at.Loop.Guard {
 		l := b.at.Loop
-		if !b.at.Guard.Is(1) || !l.Counted() || l.TestsLast() || len(l.Limits) != 1 {
+		if !b.at.Guard.Is(1) || !l.Counted() || l.TestsLast() || len(l.Limits) != 1 || b.at.InTest {
 			return b, false
 		}
 		pending = append(pending, l)
@@ -146,7 +149,7 @@ func (p *prover) covered(load *flow.Access, accesses []*flow.Access, within *flo
 		}
 	}
 	// Earlier iterations of an inner loop around the load count too, as in pw[k] = pw[k-1] * x.
-	for _, b := range p.definiteStores(root, accesses, int(^uint(0)>>1)) {
+	for _, b := range p.definiteStores(root, accesses, anyTime) {
 		l := b.at.Loop
 		slope, rest, _ := b.start.Linear(p.atom(l.Counter, 0))
 		if l != within && within.Encloses(l) && l.Encloses(load.Loop) && b.at.Guard.Is(1) && p.equal(slope, b.length) &&
@@ -155,74 +158,4 @@ func (p *prover) covered(load *flow.Access, accesses []*flow.Access, within *flo
 		}
 	}
 	return p.defined(poly.And(missed...), nil).Map(p.resolveAtom).Impossible(&p.effort)
-}
-
-// maxScratchBytes keeps private copies well within a thread's stack.
-const maxScratchBytes = 256 << 10
-
-// privatise gives each thread its own copy of a local array or struct, if iterations pass nothing through it.
-func (s *search) privatise(root *flow.Value, v *Verdict) bool {
-	variable := root.Var
-	if root.Op != flow.Object || variable == nil || variable.Lasting() || !s.scope.Before.Sees(variable) || s.readLater(root) {
-		return false
-	}
-	if size, known := variable.Type.Size(); known && size > maxScratchBytes {
-		return false
-	}
-	// A pointer made before the loop would still reach the original.
-	for other, value := range s.scope.Before.All() {
-		if other != variable && s.scope.Node.Mentions(other) && (other.InMemory() && s.Aliases.Contents(value.Targets).Overlaps(root.Targets) ||
-			!other.InMemory() && value.Type.Class == flow.Address && slices.Contains(value.Origins(), root)) {
-			return false
-		}
-	}
-	keepsFirst := false
-	unordered := s.newSearch(s.scope, nil)
-	for _, load := range s.scope.Accesses {
-		if load.Store || load.Address.Root() != root || s.scope.Encloses(load.Loop) && s.covered(load, s.scope.Accesses, s.scope, poly.Formula{}) {
-			continue
-		}
-		// An element that the loop never writes is the same in every copy.
-		keepsFirst = true
-		if slices.ContainsFunc(s.scope.Accesses, func(store *flow.Access) bool {
-			return store.Store && store.Address.Root() == root && !unordered.impossible(unordered.collide(unordered.prover, conflict{store: store, other: load}))
-		}) {
-			return false
-		}
-	}
-	if keepsFirst {
-		v.FirstPrivate = append(v.FirstPrivate, variable)
-	} else {
-		v.Private = append(v.Private, variable)
-	}
-	return true
-}
-
-// readLater reports whether what the scope leaves in an object may be read outside it.
-func (s *search) readLater(root *flow.Value) bool {
-	top := s.scope.Path()[0]
-	later := func(p flow.Point) bool { return !s.scope.Encloses(p.Loop) && p.Order > top.Order }
-	mayBe := func(pointer *flow.Value) bool {
-		return pointer.Type.Class == flow.Address && (pointer.Root() == root || s.Places(pointer).Overlaps(root.Targets))
-	}
-	for _, call := range s.Calls {
-		if call.Hazard != "" && (call.Args == nil && later(call.Point) || slices.ContainsFunc(call.Args, mayBe)) {
-			return true
-		}
-	}
-	for _, load := range s.Accesses {
-		if load.Store || !later(load.Point) || !mayBe(load.Address) {
-			continue
-		}
-		// Another loop may use the same scratch space, refilling it first.
-		user := load.Loop
-		for user.Depth > 0 && !user.Parent().Encloses(s.scope) {
-			user = user.Parent()
-		}
-		if user.Encloses(s.scope) || load.Address.Root() != root ||
-			!s.newProver(user, flow.Algebra{ExpandFrom: 1, Resolve: true}).covered(load, user.Accesses, user, poly.Formula{}) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(s.Results, mayBe) || root.Var.Storage == ast.Param && root.Var.Type.Kind == ast.Unknown
 }

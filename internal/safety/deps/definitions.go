@@ -3,11 +3,52 @@ package deps
 import (
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/analysis/poly"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 // define states what is known of a value that is not a sum or product.
 func (p *prover) define(v *flow.Value, side int) poly.Formula {
 	self := poly.Of(p.atom(v, side))
+	if !p.knowsRanges || v.Type.Class != flow.Integer {
+		return p.defineOperation(v, self, side)
+	}
+	typeRange := poly.Formula{}
+	if least, most := rangeOf(v.Type); v.Type.Bytes < 8 {
+		typeRange = poly.Between(self, poly.Int(least), poly.Int(most+128*ast.Truth(most == 127)))
+	} else if v.Type.Unsigned {
+		typeRange = poly.AtLeast(self, nil)
+	}
+	return poly.And(typeRange, p.defineOperation(v, self, side))
+}
+
+// defineWrap states that a Wrap changes nothing that is within its type's range.
+func (p *prover) defineWrap(v *flow.Value, self poly.Poly, side int) poly.Formula {
+	x := p.of(v.Unwrapped(), side)
+	if raw := v.Args[0]; raw.Op == flow.Const {
+		return poly.AtLeast(self, poly.Int(largestSize))
+	}
+	ways := []poly.Formula{poly.Same(self, x), poly.Above(poly.Int(leastSafe(v.Type)), x)}
+	least, most := rangeOf(v.Type)
+	from, onlyConverts := converted(v)
+	switch {
+	case v.Type.Bytes == 1 && !v.Type.Unsigned:
+		return poly.Between(self, poly.Int(least), poly.Int(255))
+	case v.Type.Bytes < 8:
+		return poly.And(poly.Between(self, poly.Int(least), poly.Int(most)), poly.Or(append(ways, poly.Above(x, poly.Int(most)))...))
+	case !v.Type.Unsigned:
+		return poly.Formula{}
+	case onlyConverts && !from.Unsigned, v.Args[0].Op == flow.Sub && isPlain(v.Args[0].Args[0]) && isPlain(v.Args[0].Args[1]):
+		return poly.And(poly.AtLeast(self, nil), poly.Or(ways...))
+	}
+	return poly.AtLeast(self, nil)
+}
+
+// isPlain reports whether an operand of modular arithmetic is within its type's range.
+func isPlain(v *flow.Value) bool {
+	return v.Op == flow.Input || v.Op == flow.Load || v.Op == flow.Phi || v.Op == flow.Const && v.Bits >= 0
+}
+
+func (p *prover) defineOperation(v *flow.Value, self poly.Poly, side int) poly.Formula {
 	if v.Type.Class == flow.Truth {
 		return poly.Or(poly.And(poly.Same(self, poly.Int(1)), p.holds(v, true, side)), poly.And(poly.Same(self, nil), p.holds(v, false, side)))
 	} else if v.Type.Class != flow.Integer {
@@ -21,7 +62,11 @@ func (p *prover) define(v *flow.Value, side int) poly.Formula {
 	case flow.Named:
 		if c, constant := v.Constant(); constant {
 			return poly.Same(self, poly.Int(c))
+		} else if p.Exact() {
+			return poly.Same(self, p.of(v.Args[0], side))
 		}
+	case flow.Wrap:
+		return p.defineWrap(v, self, side)
 	case flow.Counter:
 		return poly.AtLeast(self, nil)
 	case flow.ExitCount:
@@ -43,7 +88,7 @@ func (p *prover) define(v *flow.Value, side int) poly.Formula {
 	case flow.Phi:
 		return p.defineCarried(v, self, p.of(v.Loop.Counter, side), side)
 	case flow.ExitValue:
-		if phi := v.Loop.PhiOf(v.Var); phi != nil && len(v.Args) == 1 && v.Args[0] == phi && v.Loop.Trips != nil {
+		if phi := v.Loop.PhiOf(v.Var); phi != nil && len(v.Args) == 1 && v.Args[0] == phi && v.Loop.Counted() {
 			return p.defineCarried(phi, self, p.of(v.Loop.Trips, side), side)
 		}
 	case flow.Math:
@@ -52,7 +97,7 @@ func (p *prover) define(v *flow.Value, side int) poly.Formula {
 			return poly.And(poly.AtLeast(self, nil), poly.Or(poly.Same(self, x), poly.Same(self, x.Scale(-1))))
 		}
 	}
-	if v.Type.Unsigned && v.Type.Bytes < 4 && p.algebra.Resolve {
+	if v.Type.Unsigned && v.Type.Bytes < 4 && (p.algebra.Resolve || p.Exact()) {
 		return poly.Between(self, nil, poly.Int(1<<(8*v.Type.Bytes)-1))
 	} else if v.Type.Unsigned {
 		return poly.AtLeast(self, nil)
@@ -105,7 +150,7 @@ func (p *prover) defineBits(v *flow.Value, self, x, y poly.Poly, side int) poly.
 	}
 	switch {
 	case v.Op == flow.Shl:
-		if base, known := x.Constant(); known && base > 0 {
+		if base, known := x.Constant(); known && (base == 1 || base > 0 && !v.Type.Unsigned) && !p.Code.Dialect.WrapsSigned {
 			return poly.AtLeast(self, x)
 		}
 	case v.Op == flow.Shr && constant && c >= 0 && c < 30:

@@ -9,7 +9,8 @@ import (
 // Compounds reports whether a total that a verdict reorders feeds its own terms in a later
 // iteration of a loop around l. Such a recurrence can amplify the change in rounding without bound.
 func (a *Analysis) Compounds(l *flow.Loop, v *Verdict) bool {
-	if len(v.Reorders) == 0 {
+	totals := v.Conditions.Totals()
+	if len(totals) == 0 {
 		return false
 	}
 	around := l.Path()[:l.Depth-1]
@@ -17,12 +18,12 @@ func (a *Analysis) Compounds(l *flow.Loop, v *Verdict) bool {
 		return false
 	}
 	for i, phi := range l.Phis {
-		if slices.Contains(v.Reorders, phi.Var.Name) && computedFrom(around[0], phi.Args[1], phi, func(x *flow.Value) bool { return x == l.ExitValues[i] }) {
+		if slices.Contains(totals, phi.Var.Name) && computedFrom(around[0], phi.Args[1], phi, func(x *flow.Value) bool { return x == l.ExitValues[i] }) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(l.Accesses, func(store *flow.Access) bool {
-		if !store.Store || store.Value == nil || !slices.Contains(v.Reorders, store.Address.Label()) {
+		if !store.Store || store.Value == nil || !slices.Contains(totals, store.Address.Label()) {
 			return false
 		}
 		own := slices.IndexFunc(store.Value.Args, func(x *flow.Value) bool { return x.Op == flow.Load && x.Args[0] == store.Address })

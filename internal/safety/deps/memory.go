@@ -3,42 +3,41 @@ package deps
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/analysis/poly"
-	"github.com/loopcast/loopcast/internal/base/sizes"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
-// conflict is a store and another access that different iterations may make to the same byte.
-type conflict struct {
-	store, other *flow.Access
-	// otherLater is set if other's iteration is the later one.
-	otherLater bool
+// Conflict is a store and another access that different iterations may make to the same byte.
+type Conflict struct {
+	Store, Other *flow.Access
+	// OtherLater is set if Other's iteration is the later one.
+	OtherLater bool
 	// tangle says why the two could not be compared at all.
 	tangle string
 }
 
-func (c conflict) String() string {
-	store, other := c.store, c.other
-	if c.tangle != "" {
-		return fmt.Sprintf("%s (lines %d and %d)", c.tangle, store.Line(), other.Line())
-	}
+func (c Conflict) String() string {
+	store, other := c.Store, c.Other
 	when := "a later"
-	if c.otherLater {
+	if c.OtherLater {
 		when = "an earlier"
 	}
 	switch {
+	case c.tangle != "":
+		return fmt.Sprintf("%s (lines %d and %d)", c.tangle, store.Line(), other.Line())
 	case store == other:
-		return fmt.Sprintf("different iterations may write the same element as %s on line %d", describe(store), store.Line())
+		return fmt.Sprintf("different iterations may write the same element as %s on line %d", Describe(store), store.Line())
 	case other.Store:
-		return fmt.Sprintf("%s on line %d and %s on line %d may write the same element in different iterations", describe(store), store.Line(), describe(other), other.Line())
+		return fmt.Sprintf("%s on line %d and %s on line %d may write the same element in different iterations",
+			Describe(store), store.Line(), Describe(other), other.Line())
 	}
-	return fmt.Sprintf("%s, read on line %d, may be written by %s iteration as %s on line %d", describe(other), other.Line(), when, describe(store), store.Line())
+	return fmt.Sprintf("%s, read on line %d, may be written by %s iteration as %s on line %d",
+		Describe(other), other.Line(), when, Describe(store), store.Line())
 }
 
-// order states that side 0 comes before side 1 in the way that a transformation would upset.
+// order states that side first comes before side second in the way that a change would upset.
 type order func(p *prover, first, second int) poly.Formula
 
 func carriedBy(l *flow.Loop) order {
@@ -52,13 +51,16 @@ type search struct {
 	*prover
 	order order
 	// constants is a second prover that knows the callers' constants, made when first needed.
-	constants   *prover
-	assumptions []string
-	queries     int
+	constants  *prover
+	conditions Conditions
+	queries    int
 }
 
-// maxQueries bounds the pairs that are tested in one loop.
-const maxQueries = 20_000
+// maxQueries bounds the pairs that are tested in one loop, and maxPairs the pairs of arrays that it may have to keep apart.
+const (
+	maxQueries = 20_000
+	maxPairs   = 256
+)
 
 func (a *Analysis) newSearch(scope *flow.Loop, o order) *search {
 	return &search{prover: a.newProver(scope, flow.Algebra{ExpandFrom: 1, Resolve: true}), order: o}
@@ -80,46 +82,99 @@ func distinctAccesses(l *flow.Loop) []*flow.Access {
 	})
 }
 
+// use is the accesses that reach one root.
+type use struct {
+	root     *flow.Value
+	accesses []*flow.Access
+	// swapped is set if some of them go through a pointer that is exchanged with another.
+	swapped bool
+}
+
+func (u *use) written() bool {
+	return slices.ContainsFunc(u.accesses, func(access *flow.Access) bool { return access.Store })
+}
+
+func byRoot(accesses []*flow.Access) (uses []*use) {
+	known := map[*flow.Value]*use{}
+	for _, access := range accesses {
+		root := access.Address.Root()
+		if known[root] == nil {
+			known[root] = &use{root: root}
+			uses = append(uses, known[root])
+		}
+		known[root].accesses = append(known[root].accesses, access)
+	}
+	return uses
+}
+
 // conflicts calls found for each conflict until it returns false.
-func (s *search) conflicts(accesses []*flow.Access, found func(conflict) bool) {
-	relations := map[[2]*flow.Value]relation{}
-	for i, store := range accesses {
-		for j, other := range accesses {
-			if !store.Store || other.Store && j < i {
+func (s *search) conflicts(accesses []*flow.Access, found func(Conflict) bool) {
+	uses := byRoot(accesses)
+	written := make([]bool, len(uses))
+	for i, u := range uses {
+		written[i] = u.written()
+	}
+	for i, first := range uses {
+		for j, second := range uses[:i+1] {
+			if !written[i] && !written[j] {
 				continue
 			}
-			pair := [2]*flow.Value{store.Address.Root(), other.Address.Root()}
-			r, known := relations[pair]
-			if !known {
-				r = s.relate(pair[0], pair[1], s.scope)
-				relations[pair] = r
+			r := s.relate(second.root, first.root, s.scope)
+			if r.kind != apart || !s.differInType(first, second) {
+				s.rely(r.conditions, uses)
 			}
-			if c, exists := s.test(store, other, r); exists && !found(c) {
+			if r.kind != apart && !s.conflictsBetween(second, first, r, found) {
 				return
 			}
 		}
+		s.requireSmallStrides(first)
 	}
 }
 
-func (s *search) test(store, other *flow.Access, r relation) (conflict, bool) {
-	c := conflict{store: store, other: other}
+// rely adds conditions. Past a number of them, one stands for the rest.
+func (s *search) rely(conditions []Condition, uses []*use) {
+	switch {
+	case !s.Exact() || len(conditions) == 0:
+	case len(s.conditions) < maxPairs:
+		s.conditions = s.conditions.With(conditions...)
+	case s.conditions[len(s.conditions)-1].Roots != nil || s.conditions[len(s.conditions)-1].Kind != Disjoint:
+		text := fmt.Sprintf("none of the %d arrays of the loop on line %d overlap", len(uses), s.scope.Line())
+		s.conditions = s.conditions.With(Condition{Kind: Disjoint, Text: text})
+	}
+}
+
+func (s *search) conflictsBetween(first, second *use, r relation, found func(Conflict) bool) bool {
+	accesses := first.accesses
+	if first != second {
+		accesses = slices.Concat(first.accesses, second.accesses)
+	}
+	for i, store := range accesses {
+		for j, other := range accesses {
+			sameSide := i < len(first.accesses) == (j < len(first.accesses))
+			if !store.Store || other.Store && j < i || first != second && sameSide {
+				continue
+			}
+			if c, exists := s.test(store, other, r); exists && !found(c) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (s *search) test(store, other *flow.Access, r relation) (Conflict, bool) {
+	c := Conflict{Store: store, Other: other}
 	if r.kind == tangled {
 		c.tangle = r.why
 		return c, true
-	}
-	if r.why != "" {
-		s.assumptions = appendNew(s.assumptions, r.why)
-	}
-	if r.kind == apart {
-		return c, false
 	}
 	s.queries++
 	if s.queries > maxQueries {
 		c.tangle = "the loop has too many accesses to " + store.Address.Label() + " to test"
 		return c, true
 	}
-	for _, c.otherLater = range [...]bool{true, false} {
-		if (c.otherLater || store != other) && !s.ruledOut(c) {
+	for _, c.OtherLater = range [...]bool{true, false} {
+		if (c.OtherLater || store != other) && !s.ruledOut(c) {
 			if s.effort.Spent() {
 				c.tangle = "the accesses to " + store.Address.Label() + " are too intricate to test"
 			}
@@ -130,105 +185,86 @@ func (s *search) test(store, other *flow.Access, r relation) (conflict, bool) {
 }
 
 // collide states that a conflict really happens.
-func (s *search) collide(p *prover, c conflict) poly.Formula {
-	parts := []poly.Formula{p.overlap(p.offset(c.store.Address, 0).Minus(p.offset(c.other.Address, 1)), p.of(c.store.Bytes, 0), p.of(c.other.Bytes, 1))}
-	for x, y := loadOf(c.store.Address.Root()), loadOf(c.other.Address.Root()); x != nil && y != nil; {
+func (s *search) collide(p *prover, c Conflict) poly.Formula {
+	distance := p.offset(c.Store.Address, 0).Minus(p.offset(c.Other.Address, 1))
+	parts := []poly.Formula{p.overlap(distance, p.of(c.Store.Bytes, 0), p.of(c.Other.Bytes, 1))}
+	for x, y := loadOf(c.Store.Address.Root()), loadOf(c.Other.Address.Root()); x != nil && y != nil; {
 		parts = append(parts, p.vanishes(p.offset(x.Args[0], 0).Minus(p.offset(y.Args[0], 1)), 0))
 		x, y = loadOf(x.Args[0].Root()), loadOf(y.Args[0].Root())
 	}
 	// Every thread evaluates a loop's first clause, at any time.
-	if s.order != nil && s.scope.Encloses(c.store.Loop) && s.scope.Encloses(c.other.Loop) {
-		first := int(ast.Truth(!c.otherLater))
+	if s.order != nil && s.scope.Encloses(c.Store.Loop) && s.scope.Encloses(c.Other.Loop) {
+		first := int(ast.Truth(!c.OtherLater))
 		parts = append(parts, s.order(p, first, 1-first))
 	}
-	return poly.And(append(parts, p.inBounds(c.store, 0), p.inBounds(c.other, 1), p.at(c.store.Point, 0), p.at(c.other.Point, 1))...)
+	parts = append(parts, p.inBounds(c.Store, 0), p.inBounds(c.Other, 1), p.at(c.Store.Point, 0), p.at(c.Other.Point, 1))
+	return poly.And(parts...)
 }
 
-// ruledOut tries for a proof that holds for all sizes, then for one that rests on something it can name.
-func (s *search) ruledOut(c conflict) bool {
+// ruledOut tries for a proof that holds for all sizes, then for one that rests on a condition.
+func (s *search) ruledOut(c Conflict) bool {
 	collision := s.collide(s.prover, c)
-	if s.impossible(collision) {
+	switch {
+	case s.impossible(collision):
 		return true
-	}
-	known := s.callersConstants()
-	if len(known) > 0 {
-		if s.constants == nil {
-			s.constants = s.newProver(s.scope, flow.Algebra{ExpandFrom: 1, Resolve: true, Known: known})
-		}
-		if s.constants.impossible(s.collide(s.constants, c)) {
-			values := map[string]float64{}
-			for v, x := range known {
-				values[v.Name] = float64(x)
-			}
-			s.assumptions = appendNew(s.assumptions, fmt.Sprintf("every call of %s passes %s, as now", s.Function.Name, sizes.Format(values)))
-			return true
-		}
-	}
-	long, stride := s.longRows(c.store, c.other)
-	for v := range known {
-		if v.Name == stride {
-			return false
-		}
-	}
-	if stride == "" || s.options.StrictAlias || !s.impossible(collision, long) {
+	case !s.Exact():
+		return s.unlikely(c, collision)
+	case s.isUpdate(s.scope, c.Store) && s.isUpdate(s.scope, c.Other) && s.expected(c):
 		return false
 	}
-	s.assumptions = appendNew(s.assumptions, fmt.Sprintf("%s is at least the length of a row of %s", stride, c.store.Address.Label()))
-	return true
+	return s.ruledOutByLongRows(c) || s.ruledOutByValues(collision)
 }
 
-func (a *Analysis) findCallersConstants() map[*flow.Value]int64 {
-	if a.options.Callers == nil || !a.Function.Static {
-		return nil
-	}
-	constants, known := a.options.Callers.Constants(), map[*flow.Value]int64{}
-	for _, v := range a.Parameters {
-		if x, found := constants[v.Var]; found && v.Op == flow.Input {
-			known[v] = x
-		}
-	}
-	return known
-}
-
-// checkMemory tests the accesses within scope for dependences between iterations of shared.
-func (a *Analysis) checkMemory(scope, shared *flow.Loop, v *Verdict) {
-	s := a.newSearch(scope, carriedBy(shared))
-	// settled holds the roots that a clause has dealt with; updated, the accesses that atomics must cover.
-	settled, scratchTried := map[*flow.Value]bool{}, map[*flow.Value]bool{}
+// checkMemory tests the accesses within a loop for dependences between its iterations.
+func (a *Analysis) checkMemory(l *flow.Loop, v *Verdict) {
+	s := a.newSearch(l, carriedBy(l))
+	// private holds the roots that a clause has dealt with; updated, the accesses that atomics must cover.
+	private, scratchTried := map[*flow.Value]bool{}, map[*flow.Value]bool{}
 	var updated []*flow.Access
-	s.conflicts(distinctAccesses(scope), func(c conflict) bool {
-		root := c.store.Address.Root()
-		if c.tangle == "" && !scratchTried[root] && scope == shared {
-			scratchTried[root], settled[root] = true, s.privatise(root, v)
+	s.conflicts(distinctAccesses(l), func(c Conflict) bool {
+		root := c.Store.Address.Root()
+		if c.tangle == "" && !scratchTried[root] {
+			scratchTried[root] = true
+			private[root] = s.privatise(root, v)
 		}
 		switch {
-		case c.tangle == "" && settled[root]:
-		case c.tangle == "" && a.allUpdates(scope, c.store) && a.allUpdates(scope, c.other):
-			updated = appendNew(updated, c.store, c.other)
+		case c.tangle == "" && private[root]:
+		case c.tangle == "" && a.isUpdate(l, c.Store) && a.isUpdate(l, c.Other):
+			updated = appendNew(updated, c.Store, c.Other)
 		default:
 			v.refuse("%s", c)
 		}
 		return len(v.Reasons) < maxReasons-1
 	})
-	if len(v.Reasons) == 0 {
-		s.planUpdates(updated, v)
+	if len(v.Reasons) > 0 {
+		return
 	}
-	v.Assumptions = summarise(s.assumptions)
-}
-
-// summarise joins the many "a and b do not overlap" of one loop into one sentence.
-func summarise(assumptions []string) []string {
-	var arrays, others []string
-	for _, assumption := range assumptions {
-		if pair, found := strings.CutSuffix(assumption, " do not overlap"); found {
-			arrays = appendNew(arrays, strings.Split(pair, " and ")...)
-		} else {
-			others = append(others, assumption)
+	s.planUpdates(updated, v)
+	v.Conditions = v.Conditions.With(s.conditions...)
+	a.checkExposed(l, v)
+	for i, c := range v.Conditions {
+		// A private copy, or a bound that is read only once, differs from the original on one thread too.
+		if slices.ContainsFunc(c.Roots, func(root *flow.Value) bool { return v.Copies(root) || inHeaders(l, root) }) {
+			v.Conditions[i].NeedsOriginal = true
 		}
 	}
-	if last := len(arrays) - 1; last > 0 {
-		slices.Sort(arrays)
-		others = append([]string{strings.Join(arrays[:last], ", ") + " and " + arrays[last] + " do not overlap"}, others...)
-	}
-	return others
+}
+
+// inHeaders reports whether the header of a loop, or of those that could be collapsed with it, reads through a root.
+func inHeaders(l *flow.Loop, root *flow.Value) bool {
+	return slices.ContainsFunc(l.Accesses, func(access *flow.Access) bool {
+		if access.Address.Root() != root {
+			return false
+		}
+		at := access.Node
+		if access.Via != nil {
+			at = access.Via
+		}
+		for loop := l.Node; loop.IsLoop(); loop = loop.Body().Sole() {
+			if slices.ContainsFunc(loop.Kids[:3], func(clause *ast.Node) bool { return clause.PathTo(at) != nil }) {
+				return true
+			}
+		}
+		return false
+	})
 }

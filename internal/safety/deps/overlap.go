@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/analysis/poly"
 )
 
@@ -91,30 +90,4 @@ func (p *prover) nearRows(distance, firstBytes, secondBytes poly.Poly) poly.Form
 		poly.And(poly.Above(rows, nil), poly.Above(secondBytes, stride.Plus(rest))),
 		poly.And(poly.Above(nil, rows), poly.Above(firstBytes, stride.Minus(rest))),
 		poly.Above(nil, stride)))
-}
-
-// longRows states the assumption that a stride such as lda, which no bound
-// mentions, exceeds every column. It returns the stride's name, or "".
-func (p *prover) longRows(a, b *flow.Access) (poly.Formula, string) {
-	first, second := p.offset(a.Address, 0), p.offset(b.Address, 1)
-	for _, stride := range p.strides(first.Minus(second)) {
-		free := p.valueOf(stride[0].Mono[0])
-		if len(stride) != 1 || stride[0].Mono.Degree() != 1 || free == nil || free.Name == "" || free.Op == flow.Named ||
-			p.boundsMention(a, free) || p.boundsMention(b, free) {
-			continue
-		}
-		_, firstColumn := first.Divide(stride)
-		_, secondColumn := second.Divide(stride)
-		return poly.And(poly.Above(stride, nil), poly.AtLeast(stride, firstColumn.Plus(p.of(a.Bytes, 0))),
-			poly.AtLeast(stride, secondColumn.Plus(p.of(b.Bytes, 1)))), free.Name
-	}
-	return poly.Formula{}, ""
-}
-
-func (p *prover) boundsMention(access *flow.Access, v *flow.Value) bool {
-	mentioned := false
-	for l := access.Loop; l.Depth > 0; l = l.Parent() {
-		p.defined(p.running(l, 0), nil).Atoms(func(atom poly.Atom) { mentioned = mentioned || p.valueOf(atom) == v })
-	}
-	return mentioned
 }

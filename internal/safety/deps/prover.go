@@ -15,8 +15,10 @@ type prover struct {
 	extra       map[extraKey]poly.Atom
 	extraVaries []bool
 	definitions map[poly.Atom]poly.Formula
-	reached     map[reach]poly.Formula
+	insides     map[sidedLoop]poly.Formula
 	effort      poly.Effort
+	// knowsRanges is set if the prover is told the range of each integer's type.
+	knowsRanges bool
 }
 
 type extraKey struct {
@@ -24,7 +26,7 @@ type extraKey struct {
 	a, b, side int32
 }
 
-type reach struct {
+type sidedLoop struct {
 	loop *flow.Loop
 	side int
 }
@@ -33,8 +35,11 @@ type reach struct {
 const functionEffort, questionEffort = 150_000_000, 20_000_000
 
 func (a *Analysis) newProver(scope *flow.Loop, algebra flow.Algebra) *prover {
-	return &prover{effort: poly.Effort(min(functionEffort/len(a.Loops), questionEffort)), Analysis: a, scope: scope, algebra: algebra, extra: map[extraKey]poly.Atom{},
-		definitions: map[poly.Atom]poly.Formula{}, reached: map[reach]poly.Formula{}}
+	return &prover{
+		Analysis: a, scope: scope, algebra: algebra,
+		effort: poly.Effort(min(functionEffort/len(a.Loops), questionEffort)),
+		extra:  map[extraKey]poly.Atom{}, definitions: map[poly.Atom]poly.Formula{}, insides: map[sidedLoop]poly.Formula{},
+	}
 }
 
 func (p *prover) atom(v *flow.Value, side int) poly.Atom {
@@ -124,7 +129,7 @@ func (p *prover) compare(test *flow.Value, want bool, side int) poly.Formula {
 	default:
 		plain = poly.Above(x, y)
 	}
-	if !test.Args[0].Type.Unsigned {
+	if !test.Args[0].Type.Unsigned || p.Exact() {
 		return plain
 	}
 	// An unsigned operand that went below zero has wrapped round to a large value.
@@ -141,11 +146,16 @@ func (p *prover) compare(test *flow.Value, want bool, side int) poly.Formula {
 
 // at states that a point is reached.
 func (p *prover) at(point flow.Point, side int) poly.Formula {
-	l := point.Loop
-	if point.InTest {
-		return poly.And(p.holds(point.Guard, true, side), p.at(l.Point, side))
+	l, guard := point.Loop, poly.Formula{}
+	// Another build may lack the test that keeps this one from a point.
+	outlined := p.Precision == flow.Outlined || p.Precision == flow.Detailed && l.Depth <= p.Loops[0].Depth
+	if !outlined || len(p.Function.Hidden) == 0 {
+		guard = p.holds(point.Guard, true, side)
 	}
-	return poly.And(p.holds(point.Guard, true, side), p.inside(l, side))
+	if point.InTest {
+		return poly.And(guard, p.at(l.Point, side))
+	}
+	return poly.And(guard, p.inside(l, side))
 }
 
 // inside states that the body of a loop is reached.
@@ -153,7 +163,7 @@ func (p *prover) inside(l *flow.Loop, side int) poly.Formula {
 	if l.Depth < p.scope.Depth {
 		side = 0
 	}
-	f, found := p.reached[reach{l, side}]
+	f, found := p.insides[sidedLoop{l, side}]
 	if !found && l.Depth > 0 {
 		// What guards the scope itself is left out: a loop in dead code still gets a real verdict.
 		around := p.inside(l.Parent(), side)
@@ -161,7 +171,7 @@ func (p *prover) inside(l *flow.Loop, side int) poly.Formula {
 			around = p.at(l.Point, side)
 		}
 		f = poly.And(p.running(l, side), around)
-		p.reached[reach{l, side}] = f
+		p.insides[sidedLoop{l, side}] = f
 	}
 	return f
 }

@@ -11,8 +11,11 @@ import (
 // loops, in terms of what is fixed while they run.
 type ranger struct {
 	*prover
-	// conditions holds, as polynomials that are >= 0, what makes every loop run at least once.
+	// conditions holds, as polynomials that are >= 0, what the answers rest on and a guard must test.
 	conditions []poly.Poly
+	// given holds what they rest on too, but which is so whenever they matter.
+	given       []poly.Poly
+	whenRunning map[*flow.Loop][]poly.Poly
 	// derived holds the atoms that stand for a quotient, minimum or maximum of fixed terms.
 	derived map[poly.Atom]derivation
 }
@@ -22,20 +25,64 @@ type derivation struct {
 	x, y poly.Poly
 }
 
-func (a *Analysis) newRanger(loops []*flow.Loop) *ranger {
-	r := &ranger{prover: a.newProver(loops[0], flow.Algebra{ExpandFrom: loops[0].Depth}), derived: map[poly.Atom]derivation{}}
-	for _, top := range loops {
+func (a *Analysis) newRanger(top *flow.Loop) *ranger {
+	r := &ranger{prover: a.newProver(top, flow.Algebra{ExpandFrom: top.Depth})}
+	r.derived, r.whenRunning = map[poly.Atom]derivation{}, map[*flow.Loop][]poly.Poly{}
+	return r
+}
+
+// runs lists fixed terms that are not negative if a loop's body is ever reached.
+func (r *ranger) runs(l *flow.Loop) []poly.Poly {
+	terms, found := r.whenRunning[l]
+	if !found {
+		var running []poly.Formula
+		for outer := l; outer.Depth >= r.scope.Depth; outer = outer.Parent() {
+			running = append(running, r.running(outer, 0))
+		}
+		terms = r.defined(poly.And(running...), r.varies).Certain().Project(r.fixed)
+		r.whenRunning[l] = terms
+	}
+	return terms
+}
+
+// requireAllRun makes it a condition that each loop of some nests runs.
+func (r *ranger) requireAllRun(tops []*flow.Loop) {
+	for _, top := range tops {
 		for l := range top.All() {
-			var running []poly.Formula
-			for outer := l; outer.Depth >= top.Depth; outer = outer.Parent() {
-				running = append(running, r.running(outer, 0))
-			}
-			for _, condition := range r.defined(poly.And(running...), r.varies).Certain().Project(r.fixed) {
-				r.require(condition)
+			for _, term := range r.runs(l) {
+				r.require(term)
 			}
 		}
 	}
-	return r
+}
+
+// assumeRuns takes it as given that some loops run, in place of whatever was.
+func (r *ranger) assumeRuns(loops ...*flow.Loop) {
+	r.given = nil
+	for _, l := range loops {
+		r.given = append(r.given, r.runs(l)...)
+	}
+}
+
+func (r *ranger) assumeReaches(point flow.Point) {
+	if point.InTest {
+		r.assumeRuns(point.Loop.Parent())
+	} else {
+		r.assumeRuns(point.Loop)
+	}
+}
+
+// extremes gives the least value of one term, and the greatest of another, wherever a point is reached.
+func (r *ranger) extremes(point flow.Point, lower, upper poly.Poly) (least, greatest poly.Poly, found bool) {
+	r.assumeReaches(point)
+	facts := r.reaching(point)
+	least, greatest, reached, found := r.bounds(lower, facts)
+	if gap, constant := upper.Minus(lower).Constant(); constant {
+		return least, greatest.Shift(gap), found && reached
+	} else if found && reached {
+		_, greatest, reached, found = r.bounds(upper, facts)
+	}
+	return least, greatest, found && reached
 }
 
 func (r *ranger) fixed(m poly.Monomial) bool { return !m.Has(r.varies) }
@@ -45,15 +92,17 @@ func (r *ranger) require(condition poly.Poly) {
 	if r.proves(condition, nil) {
 		return
 	}
-	r.conditions = append(slices.DeleteFunc(r.conditions, func(old poly.Poly) bool {
+	r.conditions = append(slices.DeleteFunc(slices.Clone(r.conditions), func(old poly.Poly) bool {
 		return poly.AtLeast(condition, nil).Proves(&r.effort, old, nil)
 	}), condition)
 }
 
-func (r *ranger) context() poly.Formula {
-	facts := make([]poly.Formula, len(r.conditions))
-	for i, condition := range r.conditions {
-		facts[i] = poly.AtLeast(condition, nil)
+func (r *ranger) known() []poly.Poly { return slices.Concat(r.conditions, r.given) }
+
+func (r *ranger) facts() poly.Formula {
+	var facts []poly.Formula
+	for _, term := range r.known() {
+		facts = append(facts, poly.AtLeast(term, nil))
 	}
 	return poly.And(facts...)
 }
@@ -64,10 +113,10 @@ func (r *ranger) proves(x, y poly.Poly) bool {
 	if c, constant := gap.Constant(); constant || !gap.Valid() {
 		return constant && c >= 0
 	}
-	facts := []poly.Formula{poly.Above(nil, gap), r.context()}
+	facts := []poly.Formula{poly.Above(nil, gap), r.facts()}
 	if gap[0].Mono.Degree() > 1 || slices.ContainsFunc(gap, func(t poly.Term) bool { return t.Mono.Degree() > 1 }) {
 		// Products of what is not negative are not negative.
-		relevant := slices.DeleteFunc(slices.Clone(r.conditions), func(c poly.Poly) bool { return !c.Has(gap.Mentions) })
+		relevant := slices.DeleteFunc(r.known(), func(c poly.Poly) bool { return !c.Has(gap.Mentions) })
 		relevant = relevant[:min(len(relevant), 5)]
 		for i, a := range relevant {
 			for j, b := range relevant[i:] {
@@ -81,7 +130,7 @@ func (r *ranger) proves(x, y poly.Poly) bool {
 	return r.defined(poly.And(facts...), nil).Map(r.resolveAtom).Impossible(&r.effort)
 }
 
-// derive makes an atom for op(x, y). A quotient's dividend must not be negative.
+// derive makes an atom for op(x, y). Nothing is known of a quotient whose dividend is negative.
 func (r *ranger) derive(op flow.Op, x, y poly.Poly) poly.Poly {
 	if op == flow.Div {
 		if quotient, rest := x.Divide(y); len(rest) == 0 {
@@ -102,7 +151,8 @@ func (r *ranger) derive(op flow.Op, x, y poly.Poly) poly.Poly {
 	r.derived[atom] = derivation{op, x, y}
 	switch either := poly.Or(poly.Same(self, x), poly.Same(self, y)); op {
 	case flow.Div:
-		r.definitions[atom] = poly.And(poly.Between(x.Minus(self.Times(y)), nil, y.Shift(-1)), poly.AtLeast(self, nil))
+		natural := poly.And(poly.Between(x.Minus(self.Times(y)), nil, y.Shift(-1)), poly.AtLeast(self, nil))
+		r.definitions[atom] = poly.Or(natural, poly.Above(nil, x), poly.AtLeast(nil, y))
 	case flow.Min:
 		r.definitions[atom] = poly.And(poly.AtLeast(x, self), poly.AtLeast(y, self), either)
 	default:
@@ -111,8 +161,8 @@ func (r *ranger) derive(op flow.Op, x, y poly.Poly) poly.Poly {
 	return self
 }
 
-// extreme is the minimum or maximum of some terms, leaving out those that provably are not.
-func (r *ranger) extreme(op flow.Op, terms []poly.Poly) poly.Poly {
+// contenders leaves out the terms that provably are not the minimum, or the maximum.
+func (r *ranger) contenders(op flow.Op, terms []poly.Poly) []poly.Poly {
 	beats := func(x, y poly.Poly) bool {
 		if op == flow.Min {
 			x, y = y, x
@@ -125,6 +175,12 @@ func (r *ranger) extreme(op flow.Op, terms []poly.Poly) poly.Poly {
 			kept = append(slices.DeleteFunc(kept, func(other poly.Poly) bool { return beats(term, other) }), term)
 		}
 	}
+	return kept
+}
+
+// extreme is the minimum or maximum of some terms.
+func (r *ranger) extreme(op flow.Op, terms []poly.Poly) poly.Poly {
+	kept := r.contenders(op, terms)
 	result := kept[0]
 	for _, term := range kept[1:] {
 		result = r.derive(op, result, term)
@@ -132,10 +188,10 @@ func (r *ranger) extreme(op flow.Op, terms []poly.Poly) poly.Poly {
 	return result
 }
 
-// reaching states that an access is made, within the ranger's loops.
-func (r *ranger) reaching(access *flow.Access) poly.Formula {
+// reaching states that a point is reached, within the ranger's loops.
+func (r *ranger) reaching(point flow.Point) poly.Formula {
 	var facts []poly.Formula
-	for point := access.Point; point.Loop.Depth >= r.scope.Depth; point = point.Loop.Point {
+	for ; point.Loop.Depth >= r.scope.Depth; point = point.Loop.Point {
 		l := point.Loop
 		facts = append(facts, r.holds(point.Guard, true, 0))
 		if point.InTest {
@@ -160,7 +216,7 @@ func (r *ranger) bounds(x poly.Poly, facts poly.Formula) (low, high poly.Poly, r
 	all := r.defined(poly.And(poly.Same(poly.Of(target), x), facts), r.varies)
 	found = all.Cases(&r.effort, func(c poly.Conjunction) bool {
 		c.Zero = slices.DeleteFunc(slices.Clone(c.Zero), func(p poly.Poly) bool { return p.Mentions(target) })
-		if (poly.Conjunction{NonNegative: slices.Concat(c.NonNegative, r.conditions), Zero: c.Zero}).Impossible() {
+		if (poly.Conjunction{NonNegative: slices.Concat(c.NonNegative, r.known()), Zero: c.Zero}).Impossible() {
 			return true
 		}
 		greatest, hasGreatest := r.greatest(x, c, 0)

@@ -11,8 +11,10 @@ import (
 // relation is how the memory at two roots is related.
 type relation struct {
 	kind relationKind
-	// why is an assumption if the roots are apart, and the trouble if they are tangled.
+	// why is the trouble if they are tangled.
 	why string
+	// conditions is what the kind rests on, in an exact program.
+	conditions []Condition
 }
 
 type relationKind uint8
@@ -94,23 +96,26 @@ func (a *Analysis) relateChoices(x, y *flow.Value, scope *flow.Loop, assumed map
 		r := a.relateRoots(pair[0], pair[1], nil, assumed)
 		if r.kind != apart {
 			return mayOverlap(x, y, "")
-		} else if r.why != "" {
-			result.why = r.why
 		}
+		result.conditions = append(result.conditions, r.conditions...)
 	}
 	return result
 }
 
 func mayOverlap(x, y *flow.Value, because string) relation {
 	if x.Label() == y.Label() {
-		return relation{tangled, x.Label() + " may point to the same memory in different iterations" + because}
+		return relation{kind: tangled, why: x.Label() + " may point to the same memory in different iterations" + because}
 	}
-	return relation{tangled, fmt.Sprintf("%s and %s may point into the same memory%s", x.Label(), y.Label(), because)}
+	return relation{kind: tangled, why: fmt.Sprintf("%s and %s may point into the same memory%s", x.Label(), y.Label(), because)}
 }
 
 // relateLoads handles two pointers that are read from the same array or member.
 func (a *Analysis) relateLoads(x, y *flow.Value, scope *flow.Loop) (relation, bool) {
 	from, other := x.Args[0], y.Args[0]
+	// Two pointers that never change can be compared when the loops start.
+	if a.Exact() && x != y && from != other && !x.VariesIn(a.Loops[1]) && !y.VariesIn(a.Loops[1]) {
+		return relation{}, false
+	}
 	parents := a.relate(from, other, scope)
 	if parents.kind == apart || !a.Places(from).Overlaps(a.Places(other)) {
 		return relation{}, false
@@ -120,49 +125,71 @@ func (a *Analysis) relateLoads(x, y *flow.Value, scope *flow.Loop) (relation, bo
 		return mayOverlap(x, y, ""), true
 	case from == other && parents.kind == same && (scope == nil || !from.VariesIn(scope)):
 		return relation{kind: same}, true
-	case a.options.StrictAlias:
-		return relation{tangled, "the rows of " + from.Label() + " may overlap (--strict-alias)"}, true
-	case a.Aliases.RowsMayRepeat(a.Places(from)):
-		return relation{tangled, "this file fills " + from.Label() + " with pointers that may overlap"}, true
+	case !a.Exact() && a.Aliases.RowsMayRepeat(a.Places(from)) && !a.statedDistinct(from.Root(), from.Root()):
+		return relation{kind: tangled, why: "this file fills " + from.Label() + " with pointers that may overlap"}, true
+	case !a.Exact():
+		return relation{kind: rows}, true
 	}
-	return relation{rows, "the rows of " + from.Label() + " are distinct"}, true
+	distinct := Condition{Kind: DistinctRows, Text: "the rows of " + from.Label() + " are distinct", Roots: []*flow.Value{x}}
+	return relation{kind: rows, conditions: append(parents.conditions, distinct)}, true
+}
+
+// statedDistinct reports whether a comment anywhere in the function says that two roots do not overlap.
+func (a *Analysis) statedDistinct(x, y *flow.Value) bool {
+	return slices.ContainsFunc(a.Function.Distinct, func(note ast.DistinctNote) bool {
+		return note.Covers(x.Label()) && note.Covers(y.Label())
+	})
 }
 
 func (a *Analysis) relateLeaves(x, y *flow.Value) relation {
 	if y.Op == flow.Object {
 		x, y = y, x
 	}
+	switch {
+	case x == y:
+		return mayOverlap(x, y, "")
+	case x.Op == flow.Object && (y.Op == flow.Object || len(x.Targets) == 0):
+		return relation{kind: apart}
+	case a.Exact() && x.Op == flow.Object && !a.Inherited(x) && a.heldOnEntry(y):
+		return relation{kind: apart}
+	case a.Exact():
+		return relation{kind: apart, conditions: []Condition{disjoint(x, y)}}
+	}
+	return a.relateAsTheFileShows(x, y)
+}
+
+// heldOnEntry reports whether a root is what a variable held before a detailed program's statements.
+func (a *Analysis) heldOnEntry(root *flow.Value) bool {
+	return root.Op == flow.Input && root.Var != nil && root.Varies == 0
+}
+
+// relateAsTheFileShows takes two roots for distinct unless the file's own code may make them overlap.
+func (a *Analysis) relateAsTheFileShows(x, y *flow.Value) relation {
 	local := x.Op == flow.Object && (x.Var == nil || !x.Var.Lasting())
 	onEntry := func(v *flow.Value) bool {
 		return v.Op == flow.Input && v.Var != nil && v.Var.Storage != ast.Local && v.Varies == 0
 	}
 	isParam := func(v *flow.Value) bool { return onEntry(v) && v.Var.Storage == ast.Param }
+	restricted := func(v, other *flow.Value) bool {
+		return onEntry(v) && v.Var.Type.Restrict && (onEntry(other) || other.Op == flow.Object)
+	}
 	switch {
-	case x == y:
-		return mayOverlap(x, y, "")
-	case x.Op == flow.Object && (y.Op == flow.Object || len(x.Targets) == 0), local && onEntry(y):
-		return relation{kind: apart}
+	case local && onEntry(y), restricted(x, y), restricted(y, x), x.Label() != y.Label() && a.statedDistinct(x, y):
 	case len(x.Targets) == 0 || len(y.Targets) == 0 || a.Aliases.Tangled:
 		return mayOverlap(x, y, "")
 	case !x.Targets.Overlaps(y.Targets):
-	case !isParam(x) || !isParam(y) || a.options.Callers == nil:
+	case !isParam(x) || !isParam(y):
 		return mayOverlap(x, y, "")
 	default:
-		if call := a.options.Callers.Overlap(x.Var, y.Var); call != "" {
+		if call := a.callers.overlap(x.Var, y.Var); call != "" {
 			return mayOverlap(x, y, ": "+call)
 		}
 	}
-	restricted := func(v *flow.Value) bool { return onEntry(v) && v.Var.Type.Restrict }
-	switch {
-	case restricted(x) || restricted(y), local && x.Var != nil && !x.Var.AddressTaken && !a.options.StrictAlias:
-		return relation{kind: apart}
-	case a.options.StrictAlias:
-		return mayOverlap(x, y, " (--strict-alias; declare one restrict)")
-	}
-	names := []string{x.Label(), y.Label()}
-	slices.Sort(names)
-	return relation{apart, names[0] + " and " + names[1] + " do not overlap"}
+	return relation{kind: apart}
 }
+
+// Apart reports whether two pointers of an optimistic program are taken to lead to different arrays.
+func (a *Analysis) Apart(x, y *flow.Value) bool { return a.relate(x, y, nil).kind == apart }
 
 // MayOverlap reports whether two pointers of the program, at one moment, may reach the same memory.
 func (a *Analysis) MayOverlap(x, y *flow.Value) bool {

@@ -11,27 +11,74 @@ import (
 // speller writes values as C expressions that mean the same just before some loops. Its methods return nil where they cannot.
 type speller struct {
 	*ranger
-	loops []*flow.Loop
-	scope flow.Scope
+	loops   []*flow.Loop
+	scope   flow.Scope
+	reaches map[*flow.Value]*reach
+	// prerequisites lists the tests that must pass before what has been written is safe to evaluate.
+	prerequisites []*ast.Node
 	// depth counts the polynomials written, to stop expressions that grow without need.
 	depth int
-	// wide is set if the code computes its subscripts in 64 bits, so that a product of ints might overflow.
-	wide bool
+	// mixed is set while an expression has both signed and unsigned terms, or subtracts the latter.
+	mixed bool
+	// narrow is set if products are known not to overflow the types of their factors.
+	narrow bool
 }
 
-// multipliesWide reports whether a subscript holds a 64-bit product.
-func multipliesWide(v *flow.Value) bool {
-	switch v.Op {
-	case flow.Offset:
-		return multipliesWide(v.Args[0]) || multipliesWide(v.Args[1])
-	case flow.Add, flow.Sub, flow.Mul:
-		return v.Type.Bytes == 8 && (v.Op == flow.Mul || multipliesWide(v.Args[0]) || multipliesWide(v.Args[1]))
-	}
-	return false
+func (a *Analysis) newSpeller(loops []*flow.Loop) *speller {
+	return &speller{ranger: a.newRanger(loops[0]), loops: loops, scope: loops[0].Before, reaches: map[*flow.Value]*reach{}}
 }
+
+// begin forgets the prerequisites of what was written before.
+func (s *speller) begin() { s.prerequisites, s.depth = nil, 0 }
+
+// first adds a prerequisite.
+func (s *speller) first(test *ast.Node) { s.prerequisites = append(s.prerequisites, test) }
 
 // maxSpelled keeps a clause short enough to read.
 const maxSpelled = 48
+
+func (s *speller) writable(terms ...poly.Poly) bool {
+	prerequisites, depth := s.prerequisites, s.depth
+	defer func() { s.prerequisites, s.depth = prerequisites, depth }()
+	s.begin()
+	return !slices.ContainsFunc(terms, func(p poly.Poly) bool { return s.expression(p) == nil }) && !slices.Contains(s.prerequisites, nil)
+}
+
+// describe spells a term for a message.
+func (s *speller) describe(p poly.Poly) string {
+	prerequisites, depth, narrow := s.prerequisites, s.depth, s.narrow
+	defer func() { s.prerequisites, s.depth, s.narrow = prerequisites, depth, narrow }()
+	s.depth, s.narrow = 0, true
+	if n := s.expression(p); n != nil {
+		return ast.Format(n)
+	}
+	for _, atom := range p.Atoms() {
+		if v := s.valueOf(atom); v != nil && v.Label() != "memory" {
+			return v.Label()
+		}
+	}
+	return "a size"
+}
+
+// expression writes a polynomial so that C computes its value as a whole number.
+func (s *speller) expression(p poly.Poly) *ast.Node {
+	outer := s.mixed
+	defer func() { s.mixed = outer }()
+	s.mixed = s.mixesSigns(p) || slices.ContainsFunc(p, func(t poly.Term) bool { return t.Coef < 0 }) && !p.Has(s.isLongSize)
+	return s.polynomial(p)
+}
+
+func (s *speller) mixesSigns(p poly.Poly) bool {
+	signed := func(atom poly.Atom) bool {
+		v := s.valueOf(atom)
+		if v == nil {
+			return true
+		}
+		_, constant := v.Constant()
+		return !constant && !v.Type.Unsigned
+	}
+	return p.Has(signed) && len(p.Atoms()) > 1
+}
 
 func (s *speller) polynomial(p poly.Poly) *ast.Node {
 	s.depth++
@@ -49,7 +96,7 @@ func (s *speller) polynomial(p poly.Poly) *ast.Node {
 	})
 	sum := ast.NewInt(0)
 	for i, term := range terms {
-		product := s.term(term, i > 0)
+		product := s.term(term, i > 0, len(terms) > 1)
 		switch {
 		case product == nil:
 			return nil
@@ -64,37 +111,50 @@ func (s *speller) polynomial(p poly.Poly) *ast.Node {
 	return sum
 }
 
-func (s *speller) term(t poly.Term, unsigned bool) *ast.Node {
-	coef := t.Coef
-	if unsigned {
-		coef = max(coef, -coef)
-	}
-	var product *ast.Node
-	if coef != 1 || t.Mono.Degree() == 0 {
-		product = ast.NewInt(max(coef, -coef))
-		if coef < 0 {
-			product = &ast.Node{Kind: ast.Unary, Op: "-", Type: ast.IntType, Kids: []*ast.Node{product}}
-		}
-	}
+func asLong(n *ast.Node) *ast.Node {
+	return &ast.Node{Kind: ast.Cast, Type: ast.LongType, Kids: []*ast.Node{n}}
+}
+
+func (s *speller) term(t poly.Term, signless, inSum bool) *ast.Node {
+	var factors []*ast.Node
 	for _, atom := range slices.Backward(t.Mono[:t.Mono.Degree()]) {
 		factor := s.atom(atom)
 		if factor == nil {
 			return nil
-		} else if product == nil {
-			product = factor
-		} else {
-			if s.wide && product.Type.Bytes < 8 && factor.Type.Bytes < 8 {
-				product = &ast.Node{Kind: ast.Cast, Type: ast.LongType, Kids: []*ast.Node{product}}
-			}
-			product = ast.NewBinary("*", product, factor)
 		}
+		wraps := factor.Type.Unsigned && factor.Type.Bytes == 4 && inSum && !s.narrow
+		if wraps || s.mixed && (factor.Type.Unsigned && factor.Type.Bytes >= 4 || factor.Type.Enum) {
+			factor = asLong(factor)
+		}
+		factors = append(factors, factor)
+	}
+	size := max(t.Coef, -t.Coef)
+	wide := func(n *ast.Node) bool { return n.Type.Bytes == 8 }
+	if len(factors)+int(ast.Truth(size > 1)) > 1 && !s.narrow && !slices.ContainsFunc(factors[:min(len(factors), 2-int(ast.Truth(size > 1)))], wide) {
+		factors[0] = asLong(factors[0])
+	}
+	if size != 1 || len(factors) == 0 {
+		factors = slices.Insert(factors, 0, ast.NewInt(size))
+	}
+	if t.Coef < 0 && !signless {
+		factors[0] = &ast.Node{Kind: ast.Unary, Op: "-", Type: factors[0].Type, Kids: []*ast.Node{factors[0]}}
+	}
+	product := factors[0]
+	for _, factor := range factors[1:] {
+		product = ast.NewBinary("*", product, factor)
 	}
 	return product
 }
 
-var operatorSymbols = map[flow.Op]string{flow.Div: "/", flow.Rem: "%", flow.Shl: "<<", flow.Shr: ">>", flow.BitAnd: "&", flow.BitOr: "|", flow.BitXor: "^"}
+var operatorSymbols = map[flow.Op]string{
+	flow.Div: "/", flow.Rem: "%", flow.Shl: "<<", flow.Shr: ">>", flow.BitAnd: "&", flow.BitOr: "|", flow.BitXor: "^",
+}
 
 func (s *speller) operation(op flow.Op, x, y poly.Poly) *ast.Node {
+	outer := s.mixed
+	defer func() { s.mixed = outer }()
+	subtracts := func(t poly.Term) bool { return t.Coef < 0 }
+	s.mixed = s.mixesSigns(x.Plus(y)) || s.mixesSigns(x.Minus(y)) || slices.ContainsFunc(slices.Concat(x, y), subtracts)
 	left, right := s.polynomial(x), s.polynomial(y)
 	switch {
 	case left == nil || right == nil:
@@ -105,16 +165,26 @@ func (s *speller) operation(op flow.Op, x, y poly.Poly) *ast.Node {
 			return nil
 		}
 		return &ast.Node{Kind: ast.Ternary, Type: ast.Common(left.Type, right.Type), Kids: []*ast.Node{test, left, right}}
+	case op == flow.Div || op == flow.Rem:
+		if divisor, constant := s.resolved(y).Constant(); !constant || divisor <= 0 {
+			s.first(s.condition(y.Shift(-1)))
+		}
 	}
 	return ast.NewBinary(operatorSymbols[op], left, right)
 }
 
 // condition writes p >= 0 with no subtraction, so that it holds for unsigned sizes too.
 func (s *speller) condition(p poly.Poly) *ast.Node {
-	op := ">="
 	if _, constant := p.Split(); constant < 0 {
-		op, p = ">", p.Shift(1)
+		return s.comparison(">", p.Shift(1))
 	}
+	return s.comparison(">=", p)
+}
+
+// equation writes p == 0.
+func (s *speller) equation(p poly.Poly) *ast.Node { return s.comparison("==", p) }
+
+func (s *speller) comparison(op string, p poly.Poly) *ast.Node {
 	var larger, smaller poly.Poly
 	for _, term := range p {
 		if term.Coef > 0 {
@@ -123,84 +193,24 @@ func (s *speller) condition(p poly.Poly) *ast.Node {
 			smaller = append(smaller, poly.Term{Coef: -term.Coef, Mono: term.Mono})
 		}
 	}
+	if _, constant := larger.Constant(); constant {
+		larger, smaller = smaller, larger
+		op = map[string]string{">": "<", ">=": "<=", "==": "=="}[op]
+	}
+	outer := s.mixed
+	defer func() { s.mixed = outer }()
+	s.mixed = s.mixesSigns(p)
 	left, right := s.polynomial(larger), s.polynomial(smaller)
-	if left == nil || right == nil {
+	if left == nil || right == nil || !p.Valid() {
 		return nil
 	}
 	return ast.NewBinary(op, left, right)
 }
 
-func (s *speller) atom(atom poly.Atom) *ast.Node {
-	if d, found := s.derived[atom]; found {
-		return s.operation(d.op, d.x, d.y)
-	}
-	v := s.valueOf(atom)
-	if v == nil || v.VariesIn(s.ranger.scope) {
-		return nil
-	}
-	if v.Op == flow.Named && v.Node != nil && s.Function.Sees(v.Name) {
-		return v.Node
-	}
-	// A variable may hold the value, or differ from it by a constant.
-	var nearest *ast.Node
-	for variable, held := range s.scope.All() {
-		if held.Type.Class != flow.Integer || variable.InMemory() || !s.scope.Sees(variable) || s.assigned(variable) {
-			continue
-		}
-		gap, constant := poly.Of(atom).Minus(s.of(held, 0)).Constant()
-		if constant && gap == 0 || v.Op == flow.Named && held.Op == flow.Named && held.Var == variable && v.Var == variable {
-			return ast.NewName(variable)
-		} else if constant && nearest == nil && !held.Type.Unsigned {
-			nearest = ast.NewBinary(map[bool]string{true: "+", false: "-"}[gap > 0], ast.NewName(variable), ast.NewInt(max(gap, -gap)))
-		}
-	}
-	if c, constant := v.Constant(); nearest != nil {
-		return nearest
-	} else if constant {
-		return s.polynomial(poly.Int(c))
-	}
-	switch {
-	case v.Op == flow.Load:
-		return s.loaded(v)
-	case v.Op == flow.Min || v.Op == flow.Max || operatorSymbols[v.Op] != "":
-		return s.operation(v.Op, s.of(v.Args[0], 0), s.of(v.Args[1], 0))
+// belowSignBit writes that a 64-bit unsigned size would not be negative as a signed one.
+func (s *speller) belowSignBit(size poly.Poly) *ast.Node {
+	if n := s.expression(size); n != nil {
+		return ast.NewBinary(">=", asLong(n), ast.NewInt(0))
 	}
 	return nil
-}
-
-// assigned reports whether the loops change a variable, so that its name would not keep its meaning inside them.
-func (s *speller) assigned(v *ast.Var) bool {
-	return slices.ContainsFunc(s.loops, func(l *flow.Loop) bool {
-		return l.PhiOf(v) != nil || l.Node.Init().Any(func(n *ast.Node) bool { return n.Target().Is(v) })
-	})
-}
-
-// loaded finds the text with which the loops themselves read a fixed value, such as m->nx.
-func (s *speller) loaded(v *flow.Value) *ast.Node {
-	for _, access := range s.loops[0].Accesses {
-		if access.Value == v && !access.Store && access.Via == nil && !access.Node.Any(func(n *ast.Node) bool {
-			return n.Kind == ast.Call || n.Target() != nil || n.Kind == ast.Name && (!s.scope.Sees(n.Var) || s.assigned(n.Var))
-		}) {
-			return access.Node
-		}
-	}
-	return nil
-}
-
-// pointer names a root as the loops do: by a variable that points to its start, or by a member.
-func (s *speller) pointer(root *flow.Value) *ast.Node {
-	var best *ast.Node
-	for variable, held := range s.scope.All() {
-		if held == root && s.scope.Sees(variable) && (best == nil || s.mentioned(variable) && !s.mentioned(best.Var)) {
-			best = ast.NewName(variable)
-		}
-	}
-	if root.Op == flow.Load && (best == nil || !s.mentioned(best.Var)) {
-		return s.loaded(root)
-	}
-	return best
-}
-
-func (s *speller) mentioned(v *ast.Var) bool {
-	return slices.ContainsFunc(s.loops, func(l *flow.Loop) bool { return l.Node.Mentions(v) })
 }

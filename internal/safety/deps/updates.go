@@ -1,6 +1,7 @@
 package deps
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
@@ -14,7 +15,11 @@ var updateOps = map[string]string{"+": "+", "-": "+", "*": "*", "&": "&", "|": "
 func updateForm(n *ast.Node) (string, *ast.Node) {
 	target := n.Target()
 	if target == nil || target.Type.Kind != ast.Int && target.Type.Kind != ast.Float || target.Type.Bytes > 8 ||
-		target.Kind == ast.Member && target.Field.Overlaid {
+		target.Kind == ast.Member && target.Field.Overlaid || target.Type.Enum {
+		return "", nil
+	}
+	// An atomic directive takes only the bare statement, and may evaluate its target twice.
+	if n.Parenthesised || target.Any(func(m *ast.Node) bool { return m.Target() != nil || m.Kind == ast.Comma }) {
 		return "", nil
 	}
 	if n.Kind != ast.Assign {
@@ -26,9 +31,12 @@ func updateForm(n *ast.Node) (string, *ast.Node) {
 		if op != "-" && ast.Format(read) != ast.Format(target) {
 			read, operand = operand, read
 		}
-		if ast.Format(read) != ast.Format(target) || target.Any(func(m *ast.Node) bool { return m.Target() != nil }) {
+		if ast.Format(read) != ast.Format(target) || value.Parenthesised || read.Parenthesised != target.Parenthesised {
 			return "", nil
 		}
+	}
+	if operand.Any(func(m *ast.Node) bool { return m.Target() != nil }) {
+		return "", nil
 	}
 	// Adding a real to an integer truncates at each step, so the order matters.
 	if target.Type.Kind == ast.Int && !operand.Type.Integer() {
@@ -58,7 +66,7 @@ func twins(l *flow.Loop, access *flow.Access) []*flow.Access {
 	})
 }
 
-func (a *Analysis) allUpdates(l *flow.Loop, access *flow.Access) bool {
+func (a *Analysis) isUpdate(l *flow.Loop, access *flow.Access) bool {
 	return !slices.ContainsFunc(twins(l, access), func(twin *flow.Access) bool { return a.updateOf(l, twin) == nil })
 }
 
@@ -76,7 +84,7 @@ func (s *search) planUpdates(accesses []*flow.Access, v *Verdict) {
 	}
 	for _, name := range arrays {
 		stores := byArray[name]
-		update := Update{}
+		update := Update{Root: stores[0].Address.Root()}
 		update.Op, _ = updateForm(stores[0].Node)
 		for _, store := range stores {
 			if op, _ := updateForm(store.Node); op != update.Op || store.Value.Type != stores[0].Value.Type {
@@ -86,15 +94,15 @@ func (s *search) planUpdates(accesses []*flow.Access, v *Verdict) {
 			}
 		}
 		if len(update.Statements) == len(stores) {
-			update.Section = s.reducibleSection(stores[0].Address.Root())
+			update.Section = s.reducibleSection(update.Root, v)
 		}
 		for _, store := range stores {
 			if store.Via != nil && !underAtomic(store.Point) {
-				v.refuse("different iterations may update %s on line %d, and it is not atomic", describe(store), store.Line())
+				v.refuse("different iterations may update %s on line %d, and it is not atomic", Describe(store), store.Line())
 			}
 		}
-		if stores[0].Value.Type.Class == flow.Real {
-			v.Reorders = append(v.Reorders, name)
+		if stores[0].Value.Type.Class == flow.Real || stores[0].Node.Type.Variance == ast.VariesInKind {
+			v.Conditions = v.Conditions.With(reordered(name))
 		}
 		v.Updates = append(v.Updates, update)
 	}
@@ -104,7 +112,7 @@ func (s *search) planUpdates(accesses []*flow.Access, v *Verdict) {
 const maxReducedElements = 4096
 
 // reducibleSection names a root in a reduction clause, if the loop only updates it, by name, and it is small.
-func (s *search) reducibleSection(root *flow.Value) *ast.Node {
+func (s *search) reducibleSection(root *flow.Value, v *Verdict) *ast.Node {
 	variable := root.Var
 	if variable == nil || root.Op != flow.Object && root.Op != flow.Input || s.scope.Before.ValueOf(variable) != root || s.scope.PhiOf(variable) != nil {
 		return nil
@@ -136,23 +144,68 @@ func (s *search) reducibleSection(root *flow.Value) *ast.Node {
 	if element.Kind != ast.Int && element.Kind != ast.Float {
 		return nil
 	}
-	length := variable.Bound
-	if variable.Type.Kind == ast.Array {
-		length = variable.Type.Len
-	}
-	if !slices.ContainsFunc(accesses, func(access *flow.Access) bool { return access.Address != root || !access.Guard.Is(1) }) {
-		length = ast.NewInt(1)
-	}
+	length, certain := s.reducedLength(root, accesses, v)
 	count, constant := ast.Constant(length)
-	if !constant || count < 1 || count > maxReducedElements || length.Symbol != "" && !s.Function.Sees(length.Symbol) {
+	if !constant || count < 1 || count > maxReducedElements || length.Any(s.cannotBeNamed) {
 		return nil
 	}
-	// A parameter's declared length is only a hint, so the subscripts must bear it out.
-	for _, access := range accesses {
-		offset := s.offset(access.Address, 0)
-		if root.Op == flow.Input && !s.impossible(poly.Or(poly.Above(nil, offset), poly.AtLeast(offset, poly.Int(count*element.Bytes))), s.at(access.Point, 0)) {
+	bytes := poly.Int(count * element.Bytes)
+	if length.Any(func(n *ast.Node) bool { return n.Varying != nil }) && s.Exact() {
+		// Another build may make it any length, and only the array's own says what that is.
+		extent, known := s.Extent(root)
+		if !known || !certain {
 			return nil
 		}
+		bytes = s.of(extent.Bytes, 0)
+		room := poly.Int(maxScratchBytes).Minus(s.guards().of(extent.Bytes, 0)).Reduced()
+		text := fmt.Sprintf("%s takes at most %d KiB of each thread's stack", variable.Name, maxScratchBytes>>10)
+		v.Conditions = v.Conditions.With(Condition{Kind: Numeric, Text: text, NeedsOriginal: true, atLeastZero: []poly.Poly{room}})
+	}
+	if !certain {
+		// A parameter's declared length is only a hint, so the subscripts must bear it out.
+		for _, access := range accesses {
+			offset := s.offset(access.Address, 0)
+			if !s.impossible(poly.Or(poly.Above(nil, offset), poly.AtLeast(offset, bytes)), s.at(access.Point, 0)) {
+				return nil
+			}
+		}
+		long := blocker("%s is as long as its declaration says, which binds no caller", variable.Name)
+		long.Remedy = fmt.Sprintf(`say "// loopcast: array %s[%s]"`, variable.Name, ast.Format(length))
+		v.Conditions = v.Conditions.With(long)
 	}
 	return &ast.Node{Kind: ast.Section, Type: element, Kids: []*ast.Node{ast.NewName(variable), ast.Nothing, length}}
+}
+
+// reducedLength is the number of elements to reduce, and whether that many certainly exist and cover the accesses.
+func (s *search) reducedLength(root *flow.Value, accesses []*flow.Access, v *Verdict) (length *ast.Node, certain bool) {
+	variable := root.Var
+	if variable.Type.Kind == ast.Array {
+		return variable.Type.Len, true
+	}
+	if extent, _ := s.Extent(root); extent.Stated && s.Function.Note(variable) != nil {
+		return s.Function.Note(variable).Length, true
+	}
+	// The threads' totals are added to the first element even if no iteration would have touched it.
+	for _, access := range accesses {
+		if access.Address != root || !access.Guard.Is(1) {
+			return variable.Bound, false
+		}
+	}
+	if s.Exact() {
+		guards := s.guards()
+		runs, certain := guards.certainWhen(accesses[0].Point)
+		if !certain {
+			return nil, false
+		}
+		if len(runs) > 0 {
+			text := fmt.Sprintf("the loop on line %d runs, so that %s points to something", s.scope.Line(), variable.Name)
+			v.Conditions = v.Conditions.With(Condition{Kind: Numeric, Text: text, NeedsOriginal: true, atLeastZero: runs})
+		}
+	}
+	return ast.NewInt(1), true
+}
+
+func (s *search) cannotBeNamed(n *ast.Node) bool {
+	return n.Symbol != "" && !s.Function.Sees(n.Symbol) || n.Kind == ast.SizeOf || n.Kind == ast.Cast || n.Unsettled ||
+		n.Varying != nil && n.Varying.Text == ""
 }

@@ -14,6 +14,8 @@ type Directive struct {
 	FromMacro bool
 	// Partial marks a directive of which some part was not understood.
 	Partial bool
+	// CopiesRest marks a directive that is only priced: it also copies the arrays for which no clause could be written.
+	CopiesRest bool
 }
 
 // Clause is one clause of a directive.
@@ -21,10 +23,11 @@ type Clause struct {
 	Name string
 	// Modifier is what precedes the arguments: a reduction's operator, a map's
 	// direction, a schedule's kind, or the construct that an if applies to.
-	Modifier string
-	Always   bool // map(always, ...)
-	Args     []*Node
-	Step     *Node // of a linear clause
+	Modifier  string
+	Always    bool // map(always, ...)
+	Monotonic bool // schedule(monotonic: ...)
+	Args      []*Node
+	Step      *Node // of a linear clause
 }
 
 // Has reports whether word is part of the directive's name.
@@ -133,6 +136,9 @@ func (c Clause) String() string {
 	}
 	if c.Always {
 		inner = "always, " + inner
+	}
+	if c.Monotonic {
+		inner = "monotonic: " + inner
 	}
 	if inner == "" {
 		return c.Name

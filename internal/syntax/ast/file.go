@@ -1,5 +1,10 @@
 package ast
 
+import (
+	"slices"
+	"strings"
+)
+
 // File is a translation unit.
 type File struct {
 	Source    *Source
@@ -12,6 +17,24 @@ type File struct {
 	// HasUnreadText is set if some statement or declaration could not be parsed.
 	HasUnreadText bool
 	CPlusPlus     bool
+
+	// HiddenNames holds the names in text that this build skips, or that could not be read.
+	HiddenNames map[string]bool
+	// Macros holds the names that any build defines as macros: true for one that takes no arguments.
+	Macros map[string]bool
+	// PreprocessorLines holds the file's own directives, other than pragmas, in order.
+	PreprocessorLines []Span
+	// Environment is a name with which the file uses the floating-point environment, or "".
+	Environment string
+	Dialect     Dialect
+}
+
+// Dialect is what the flags of a file's builds say about the meaning of its code.
+type Dialect struct {
+	// ReordersFP and IgnoresErrno are set if every build says so.
+	ReordersFP, IgnoresErrno bool
+	// These are set if any build says so.
+	SetsRounding, PunsTypes, WrapsSigned bool
 }
 
 // Storage says where a variable lives.
@@ -43,7 +66,11 @@ type Var struct {
 	Integral      bool // of Unknown type, and used as only an integer can be
 	ThreadPrivate bool
 	// Suspect marks a name that unparsed code may have declared or aliased.
-	Suspect bool
+	Suspect  bool
+	Register bool
+	// DeclareTarget marks a variable of which a device has its own lasting copy.
+	DeclareTarget bool
+	Doubt         *Doubt
 }
 
 // InMemory reports whether the variable is reached through addresses.
@@ -74,10 +101,22 @@ type Function struct {
 	Damaged bool
 	// Sees reports whether a macro or enumerator can be named anywhere in the function.
 	Sees func(symbol string) bool
+	// Doubt is about the function as a callee, and Doubts about parts of its body.
+	Doubt  *Doubt
+	Doubts []*Doubt
+	Hidden []Hidden
 
 	Sizes    map[string]float64   // from "loopcast: set" comments
 	Examples []map[string]float64 // from "loopcast: sizes" comments
 	Arrays   []*ArrayNote
+	Distinct []DistinctNote
+}
+
+// DistinctNote is a "loopcast: distinct" comment: the arrays that it names do not overlap, nor do their rows.
+type DistinctNote struct {
+	Names []string
+	// Scope is the loop that it speaks of. It has no source if that is the whole function.
+	Scope Span
 }
 
 // ArrayNote is a "loopcast: array" comment.
@@ -109,20 +148,8 @@ func (f *File) Function(name string) *Function {
 	return nil
 }
 
-// Callees lists the defined functions that n calls, directly or not.
-func Callees(n *Node) []*Function {
-	var found []*Function
-	seen := map[*Function]bool{}
-	var visit func(*Node)
-	visit = func(n *Node) {
-		for m := range n.All() {
-			if m.Kind == Call && m.Func != nil && m.Func.Def != nil && !seen[m.Func] {
-				seen[m.Func] = true
-				found = append(found, m.Func)
-				visit(m.Func.Def)
-			}
-		}
-	}
-	visit(n)
-	return found
+// Covers reports whether the comment names an array, or the array of pointers that holds it as a row.
+func (d DistinctNote) Covers(name string) bool {
+	table, _, _ := strings.Cut(name, "[")
+	return slices.Contains(d.Names, name) || slices.Contains(d.Names, table)
 }

@@ -32,6 +32,13 @@ func format(n *Node, context int) string {
 }
 
 func spell(n *Node) (string, int) {
+	if n.Varying != nil && n.Varying.Text != "" {
+		// Another build may define a constant as 1<<20, with no parentheses.
+		if _, constant := Constant(n); constant {
+			return n.Varying.Text, precedence["<<"]
+		}
+		return n.Varying.Text, postfixLevel
+	}
 	if n.Symbol != "" {
 		// A macro's body need not be in parentheses, so its name binds as its body does.
 		bare := *n
@@ -102,6 +109,9 @@ var integerNames = map[int64]string{1: "char", 2: "short", 4: "int", 8: "long", 
 func (t *Type) String() string {
 	switch t.Kind {
 	case Void:
+		if t.Const {
+			return "const void"
+		}
 		return "void"
 	case Bool:
 		return "_Bool"

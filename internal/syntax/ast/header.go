@@ -79,3 +79,15 @@ func stepAmount(step *Node, index *Var) *Node {
 	}
 	return nil
 }
+
+// TestsDisjointness reports whether an expression says that one array ends before another starts, or the other way round.
+func (n *Node) TestsDisjointness() bool {
+	precedes := func(test *Node) bool {
+		return test.Kind == Binary && test.Op == "<=" && test.Kids[0].Type.Indexable() && test.Kids[0].Base() != nil
+	}
+	if n.Kind != Binary || n.Op != "||" || !precedes(n.Kids[0]) || !precedes(n.Kids[1]) {
+		return false
+	}
+	first, second := n.Kids[0].Kids, n.Kids[1].Kids
+	return first[0].Base() == second[1].Base() && first[1].Base() == second[0].Base()
+}

@@ -1,6 +1,9 @@
 package ast
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Kind says what a node is, and so what its children are.
 type Kind uint8
@@ -60,6 +63,11 @@ type Node struct {
 	// Buried is set when the node starts or ends in the middle of a macro
 	// expansion, where no edit can go.
 	Buried bool
+	// Parenthesised is set if the source has the expression in parentheses, which some directives do not allow.
+	Parenthesised bool
+	// Unsettled marks a leaf whose value the text does not settle.
+	Unsettled bool
+	Varying   *Varying
 
 	Var   *Var      // of a Name or Decl
 	Func  *Function // of a Call whose callee is named
@@ -141,6 +149,17 @@ func (n *Node) All() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) { n.all(yield) }
 }
 
+// Within yields some nodes and everything under them.
+func Within(nodes ...*Node) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for _, n := range nodes {
+			if !n.all(yield) {
+				return
+			}
+		}
+	}
+}
+
 func (n *Node) all(yield func(*Node) bool) bool {
 	if !yield(n) {
 		return false
@@ -212,4 +231,36 @@ func NewBinary(op string, left, right *Node) *Node {
 // IsComparison reports whether op is one of C's six comparisons.
 func IsComparison(op string) bool {
 	return op == "<" || op == "<=" || op == ">" || op == ">=" || op == "==" || op == "!="
+}
+
+// SpanOf covers statements that follow one another.
+func SpanOf(statements []*Node) Span {
+	span := statements[0].Span
+	span.End = statements[len(statements)-1].Span.End
+	return span
+}
+
+// WithKids is a copy of a node with other children.
+func (n *Node) WithKids(kids ...*Node) *Node {
+	copied := *n
+	copied.Kids = kids
+	return &copied
+}
+
+// Rewrite rebuilds some trees from the leaves up. change is given each old node, and that
+// node with its new children. Subtrees that it leaves alone are shared.
+func Rewrite(nodes []*Node, change func(old, n *Node) *Node) []*Node {
+	out := nodes
+	for i, old := range nodes {
+		n := old
+		if kids := Rewrite(old.Kids, change); !slices.Equal(kids, old.Kids) {
+			n = old.WithKids(kids...)
+		}
+		n = change(old, n)
+		if n != old {
+			out = slices.Clone(out)
+			out[i] = n
+		}
+	}
+	return out
 }

@@ -98,3 +98,8 @@ func Errorf(span Span, format string, args ...any) *Diagnostic {
 func (d *Diagnostic) Error() string {
 	return fmt.Sprintf("%s:%d:%d: %s", d.Span.File(), d.Span.Line(), d.Span.Column(), d.Message)
 }
+
+// Overlaps reports whether two spans share a byte.
+func (s Span) Overlaps(other Span) bool {
+	return s.Source == other.Source && s.Start < other.End && other.Start < s.End
+}

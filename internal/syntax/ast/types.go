@@ -27,9 +27,13 @@ type Type struct {
 	Const    bool
 	Volatile bool // or _Atomic
 	Restrict bool
-	Elem     *Type   // what is pointed to, held or returned
-	Len      *Node   // an array's length; nil if it is not given
-	Layout   *Layout // a struct's or union's members, shared by every mention of its tag
+	// Enum marks an enumeration. Compilers make it unsigned unless it has a Negative enumerator.
+	Enum, Negative bool
+	Variance       Variance
+	Doubt          *Doubt
+	Elem           *Type   // what is pointed to, held or returned
+	Len            *Node   // an array's length; nil if it is not given
+	Layout         *Layout // a struct's or union's members, shared by every mention of its tag
 }
 
 // Layout lists the members of a struct or union.
@@ -37,6 +41,8 @@ type Layout struct {
 	Fields      []*Field
 	Size, Align int64
 	Complete    bool
+	// Inexact is set if a compiler, or another build, may give another size.
+	Inexact bool
 }
 
 // Field is a member of a struct or union.

@@ -36,6 +36,8 @@ type Function struct {
 	Result *ast.Type
 	// Operand is the type to which arguments are converted, for maths functions.
 	Operand *ast.Type
+	// Builtin marks a function that the library has only under the prefix __builtin_.
+	Builtin bool
 }
 
 const (
@@ -47,6 +49,8 @@ const (
 		sleep usleep getenv strlen strcmp strncmp memcmp`
 	inputNames = `scanf fscanf sscanf fread fgets read sprintf snprintf strcpy strncpy strcat gettimeofday clock_gettime time
 		rand_r erand48 posix_memalign omp_init_lock omp_destroy_lock omp_set_lock omp_unset_lock`
+	builtinNames = `popcount popcountl popcountll clz clzl clzll ctz ctzl ctzll parity parityll expect offsetof bswap32 bswap64
+		prefetch`
 )
 
 var table = sync.OnceValue(func() map[string]*Function {
@@ -87,6 +91,9 @@ var table = sync.OnceValue(func() map[string]*Function {
 	for name := range strings.FieldsSeq("rand random lrand48 atoi atol strlen rand_r") {
 		functions[name].Result = ast.IntType
 	}
+	for name := range strings.FieldsSeq(builtinNames) {
+		functions[name].Builtin = true
+	}
 	return functions
 })
 
@@ -95,5 +102,48 @@ func Callee(call *ast.Node) *Function {
 	if call.Func == nil || call.Func.Def != nil || call.Func.Static {
 		return nil
 	}
-	return table()[strings.TrimPrefix(call.Text, "__builtin_")]
+	return named(call.Text)
 }
+
+func named(name string) *Function {
+	bare, prefixed := strings.CutPrefix(name, "__builtin_")
+	if f := table()[bare]; f != nil && (prefixed || !f.Builtin) {
+		return f
+	}
+	return nil
+}
+
+// IsArithmetic reports whether a name is that of a library function which only computes its result.
+func IsArithmetic(name string) bool {
+	f := named(name)
+	return f != nil && f.Effect == Pure
+}
+
+func setOf(names string) map[string]bool {
+	set := map[string]bool{}
+	for name := range strings.FieldsSeq(names) {
+		set[name] = true
+	}
+	return set
+}
+
+var (
+	// silentStems never set errno. They and roundedStems give the same bits in every library.
+	silentStems  = setOf("fabs copysign fmin fmax floor ceil round trunc rint nearbyint creal cimag modf frexp")
+	roundedStems = setOf("sqrt fma fmod remainder ldexp scalbn fdim lround llround lrint llrint")
+	// environmentNames read or set the floating-point environment, of which each thread has its own.
+	environmentNames = setOf(`fesetround fesetenv feupdateenv feholdexcept feenableexcept fetestexcept fegetexceptflag
+		fesetmode _mm_setcsr _mm_getcsr _MM_SET_FLUSH_ZERO_MODE _MM_SET_DENORMALS_ZERO_MODE _MM_SET_ROUNDING_MODE _controlfp
+		_FPU_SETCW FENV_ACCESS FENV_ROUND`)
+)
+
+// SetsErrno reports whether a maths function may report an error through errno.
+func (f *Function) SetsErrno() bool { return f.Operand != nil && !silentStems[f.Stem] }
+
+// Approximate reports whether libraries may round a maths function's result differently.
+func (f *Function) Approximate() bool {
+	return f.SetsErrno() && !roundedStems[f.Stem]
+}
+
+// UsesEnvironment reports whether a name reads or sets the floating-point environment.
+func UsesEnvironment(name string) bool { return environmentNames[name] }

@@ -17,6 +17,9 @@ func (e *expander) test(keyword Token) Token {
 		}
 	}
 	holds := len(operand) > 0 && e.p.isDefined(operand[0].Text)
+	if len(operand) > 0 {
+		e.p.noteTest(operand[0].Text)
+	}
 	if keyword.Text == "__has_include" {
 		name, quoted := headerName(operand)
 		holds = name != "" && e.p.findHeader(name, quoted) != nil
@@ -25,7 +28,9 @@ func (e *expander) test(keyword Token) Token {
 }
 
 func (p *preprocessor) evaluate(tokens []Token, span ast.Span) bool {
+	p.testing++
 	c := condition{tokens: (&expander{p: p, inCondition: true}).drain(tokens)}
+	p.testing--
 	result := c.ternary()
 	if c.tooDeep {
 		p.fail(span, "the condition nests more than %d deep", MaxNesting)

@@ -28,9 +28,11 @@ type Options struct {
 	Macros      []string
 	IncludeDirs []string
 	// Forced lists files read before the source, as by -include.
-	Forced    []string
-	CPlusPlus bool
-	ReadFile  func(path string) ([]byte, error)
+	Forced []string
+	// OtherIncludeDirs holds the IncludeDirs of the file's other builds.
+	OtherIncludeDirs [][]string
+	CPlusPlus        bool
+	ReadFile         func(path string) ([]byte, error)
 }
 
 // Pragma is a #pragma line or _Pragma operator, taken out of the token stream.
@@ -63,6 +65,13 @@ type Output struct {
 	Unstable map[string]bool
 	// DefinedAt gives the index of the token before which each macro was defined.
 	DefinedAt map[string]int
+	// MacroNames holds every name that any build defines as a macro: true if any definition takes no arguments.
+	MacroNames map[string]bool
+	// Groups and Uses hold the conditionals and macros that another build may read otherwise, in order.
+	Groups []*Group
+	Uses   []*Use
+	// Lines holds the directives of the file itself, other than pragmas.
+	Lines []ast.Span
 }
 
 type preprocessor struct {
@@ -71,6 +80,14 @@ type preprocessor struct {
 	macros  map[string]*macro
 	files   []*inputFile
 	headers map[string]*header
+
+	// alternatives holds the definitions that other builds may have, and undefined the names that none has.
+	alternatives map[string][]*macro
+	undefined    map[string]bool
+	meanings     map[string]Meaning
+	// tested lists the varying names in the latest condition. testing is positive while one is read.
+	tested  []string
+	testing int
 
 	expansionDepth, macroTokens, totalBytes, includes, counter int
 	fatal                                                      *ast.Diagnostic
@@ -81,8 +98,11 @@ func Run(source *ast.Source, options Options) (*Output, error) {
 	p := &preprocessor{options: options, macros: map[string]*macro{}, headers: map[string]*header{}}
 	p.Unstable, p.DefinedAt = map[string]bool{}, map[string]int{}
 	p.Tokens = make([]Token, 0, min(len(source.Text)/3, 1<<16))
-	p.push(source, nil)
-	p.push(ast.NewSource("<command line>", commandLine(options)), nil)
+	p.alternatives, p.undefined, p.meanings = map[string][]*macro{}, map[string]bool{}, map[string]Meaning{}
+	p.MacroNames = map[string]bool{}
+	p.push(source, nil, fromProject)
+	p.push(ast.NewSource("<command line>", commandLine(options)), nil, fromBuild)
+	p.push(ast.NewSource("<built in>", builtIn(options)), nil, fromStandard)
 
 	in := &expander{p: p, fromFiles: true}
 	for t := in.next(); t.Kind != End && p.fatal == nil; t = in.next() {
@@ -101,11 +121,15 @@ func Run(source *ast.Source, options Options) (*Output, error) {
 	return &p.Output, nil
 }
 
-func commandLine(options Options) []byte {
-	text := bytes.NewBufferString(predefined)
+func builtIn(options Options) []byte {
 	if options.CPlusPlus {
-		text.WriteString("#define __cplusplus 201703L\n#define true 1\n#define false 0\n#define nullptr 0\n#define constexpr const\n")
+		return []byte(predefined + predefinedInCPlusPlus)
 	}
+	return []byte(predefined)
+}
+
+func commandLine(options Options) []byte {
+	text := bytes.NewBufferString(predefinedByCompiler)
 	oneLine := strings.NewReplacer("\n", " ", "\r", " ")
 	for _, flag := range options.Macros {
 		name, value, valued := strings.Cut(oneLine.Replace(flag[2:]), "=")
@@ -164,14 +188,20 @@ func (p *preprocessor) addPragma(pragma Pragma) {
 	p.Pragmas = append(p.Pragmas, pragma)
 }
 
+// comment takes a note from each line of a comment that starts with "loopcast:".
 func (p *preprocessor) comment(text string, span ast.Span) {
 	const prefix = "loopcast:"
-	text = strings.TrimLeft(text, " \t*/!")
-	if len(text) < len(prefix) || !strings.EqualFold(text[:len(prefix)], prefix) || p.file().skipping() {
+	if p.file().skipping() {
 		return
 	}
-	text = strings.TrimSpace(text[len(prefix):])
-	p.Notes = append(p.Notes, Note{Text: text, Tokens: p.expandAll(Lex(text, span)), Span: span, Before: len(p.Tokens)})
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		line = strings.TrimLeft(line, " \t*/!")
+		if len(line) < len(prefix) || !strings.EqualFold(line[:len(prefix)], prefix) {
+			continue
+		}
+		line = strings.Trim(line[len(prefix):], " \t*")
+		p.Notes = append(p.Notes, Note{Text: line, Tokens: p.expandAll(Lex(line, span)), Span: span, Before: len(p.Tokens)})
+	}
 }
 
 // Join spells tokens as text, with a space where the source had one.

@@ -1,6 +1,10 @@
 package cpp
 
-import "github.com/loopcast/loopcast/internal/syntax/ast"
+import (
+	"strings"
+
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+)
 
 // inputFile is a file being read, with its open conditionals.
 type inputFile struct {
@@ -8,11 +12,27 @@ type inputFile struct {
 	header       *header
 	conditionals []conditional
 	lineStart    bool
+	origin       origin
+	// lines counts those with a token, so far.
+	lines int
 }
+
+// origin says what decides a file's text.
+type origin uint8
+
+const (
+	fromProject origin = iota
+	// fromBuild is the command line, or a header that another build finds elsewhere.
+	fromBuild
+	fromStandard
+)
 
 type conditional struct {
 	span           ast.Span
 	active, closed bool // closed: no later branch may be taken
+	// group is set if another build may take another branch, and never if none takes this one.
+	group *Group
+	never bool
 }
 
 func (f *inputFile) skipping() bool {
@@ -28,9 +48,13 @@ func (p *preprocessor) read() Token {
 		t := f.next()
 		lineStart := f.lineStart
 		f.lineStart = t.Kind == lineEnd
+		if lineStart && !f.lineStart {
+			f.lines++
+		}
 		switch {
 		case t.Kind == End:
 			for _, open := range f.conditionals {
+				p.closeBranch(&open, t.Span)
 				p.warn(open.span, "this conditional has no #endif")
 			}
 			p.files = p.files[:len(p.files)-1]
@@ -39,6 +63,10 @@ func (p *preprocessor) read() Token {
 			p.directive(f, t)
 		case !f.skipping():
 			return t
+		default:
+			if branch := f.skippedBranch(); branch != nil {
+				branch.Skipped = append(branch.Skipped, t)
+			}
 		}
 	}
 	return Token{}
@@ -59,22 +87,27 @@ func (p *preprocessor) directive(f *inputFile, hash Token) {
 		return
 	}
 	name, rest := line[0].Text, line[1:]
+	if name != "pragma" && f.header == nil && f.origin == fromProject {
+		p.Lines = append(p.Lines, span)
+	}
 	if p.conditional(f, name, rest, span) {
 		return
 	}
 	if f.skipping() {
-		if name == "pragma" && len(rest) > 0 && rest[0].Text == "omp" {
+		p.skipDirective(f, name, rest)
+		if name == "pragma" && len(rest) > 0 && (rest[0].Text == "omp" || f.skippedBranch() != nil) {
 			p.addPragma(Pragma{Tokens: rest, Span: span, Skipped: true})
 		}
 		return
 	}
 	switch name {
 	case "define":
-		p.define(rest, span)
+		p.define(f, rest, span)
 	case "undef":
-		if len(rest) > 0 && p.macros[rest[0].Text] != nil {
-			delete(p.macros, rest[0].Text)
-			p.Unstable[rest[0].Text] = true
+		if len(rest) > 0 {
+			name := rest[0].Text
+			p.Unstable[name] = p.Unstable[name] || p.macros[name] != nil
+			p.replaceMacro(name, nil)
 		}
 	case "include", "include_next", "import":
 		p.include(rest, span)
@@ -82,6 +115,9 @@ func (p *preprocessor) directive(f *inputFile, hash Token) {
 		if len(rest) == 1 && rest[0].Text == "once" && f.header != nil {
 			f.header.once = true
 			return
+		}
+		if branch := p.varyingBranch(); branch != nil {
+			branch.Pragmas = true
 		}
 		p.addPragma(Pragma{Tokens: rest, Span: span})
 	case "error":
@@ -111,17 +147,25 @@ func (p *preprocessor) conditional(f *inputFile, name string, rest []Token, span
 		return false
 	}
 	last := len(f.conditionals) - 1
+	c := &f.conditionals[last]
 	if name == "endif" {
+		p.closeBranch(c, span)
 		f.conditionals = f.conditionals[:last]
 		return true
 	}
-	c := &f.conditionals[last]
-	c.active = !c.closed && p.holds(name, rest, span)
+	p.tested = nil
+	tested := !c.closed
+	c.active = tested && p.holds(name, rest, span)
+	c.never = tested && !c.active && len(p.tested) == 0
 	c.closed = c.closed || c.active
+	p.openBranch(c, span)
 	return true
 }
 
 func (p *preprocessor) holds(directive string, rest []Token, span ast.Span) bool {
+	if len(rest) > 0 && strings.HasSuffix(directive, "def") {
+		p.noteTest(rest[0].Text)
+	}
 	switch directive {
 	case "else":
 		return true

@@ -11,13 +11,14 @@ import (
 )
 
 type header struct {
-	source *ast.Source
-	err    error
-	once   bool
-	read   bool
+	source   *ast.Source
+	err      error
+	once     bool
+	read     bool
+	standard bool
 }
 
-func (p *preprocessor) push(source *ast.Source, h *header) {
+func (p *preprocessor) push(source *ast.Source, h *header, from origin) {
 	start := ast.Span{Source: source}
 	p.totalBytes += len(source.Text)
 	switch {
@@ -34,7 +35,7 @@ func (p *preprocessor) push(source *ast.Source, h *header) {
 		l := newLexer(source)
 		l.onComment = p.comment
 		l.onProblem = func(span ast.Span, message string) { p.warn(span, "%s", message) }
-		p.files = append(p.files, &inputFile{lexer: l, header: h, lineStart: true})
+		p.files = append(p.files, &inputFile{lexer: l, header: h, lineStart: true, origin: from})
 	}
 }
 
@@ -68,26 +69,46 @@ func (p *preprocessor) include(tokens []Token, span ast.Span) {
 		p.fail(span, "more than %d #include lines are followed", MaxIncludes)
 		return
 	}
-	switch h := p.findHeader(name, quoted); {
+	h := p.findHeader(name, quoted)
+	if quoted && (h == nil || h.err != nil) {
+		p.distrustConstants()
+	}
+	switch {
 	case h == nil:
 		p.warn(span, "header %s not found: add its folder with -I", name)
 	case h.err != nil:
 		p.warn(span, "header %s not read: %v", name, h.err)
 	case !h.once || !h.read:
 		h.read = true
-		p.push(h.source, h)
+		p.push(h.source, h, p.originOf(h, name, quoted))
 	}
+}
+
+func (p *preprocessor) originOf(h *header, name string, quoted bool) origin {
+	if h.standard {
+		return fromStandard
+	}
+	for _, dirs := range p.options.OtherIncludeDirs {
+		if p.findHeaderIn(dirs, name, quoted) != h {
+			return fromBuild
+		}
+	}
+	return p.file().origin
 }
 
 // findHeader prefers the user's files to the built-in standard headers, and
 // reads no system folder that was not named.
 func (p *preprocessor) findHeader(name string, quoted bool) *header {
+	return p.findHeaderIn(p.options.IncludeDirs, name, quoted)
+}
+
+func (p *preprocessor) findHeaderIn(includeDirs []string, name string, quoted bool) *header {
 	name = strings.ReplaceAll(name, `\`, "/")
 	var dirs []string
 	if quoted {
 		dirs = append(dirs, filepath.Dir(p.file().source.Name))
 	}
-	dirs = append(dirs, p.options.IncludeDirs...)
+	dirs = append(dirs, includeDirs...)
 	if filepath.IsAbs(name) {
 		dirs = []string{""}
 	}
@@ -102,7 +123,7 @@ func (p *preprocessor) findHeader(name string, quoted bool) *header {
 	}
 	key := "<" + name + ">"
 	if p.headers[key] == nil {
-		p.headers[key] = &header{source: ast.NewSource(key, []byte(text)), once: true}
+		p.headers[key] = &header{source: ast.NewSource(key, []byte(text)), once: true, standard: true}
 	}
 	return p.headers[key]
 }

@@ -28,7 +28,9 @@ type Token struct {
 	Span ast.Span
 	// Origin is the innermost object-like macro that produced the token.
 	Origin *Expansion
-	Kind   Kind
+	// Use is the innermost macro that produced the token and that another build may define otherwise.
+	Use  *Use
+	Kind Kind
 	// Expanded marks a token from any macro. Its Span is then the outermost use.
 	Expanded bool
 	spaced   bool

@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,36 +14,80 @@ type macro struct {
 	body                   []Token
 	functionLike, variadic bool
 	expanding              bool
+
+	// fromBuild marks a macro that a flag, the compiler or an unread header may define otherwise.
+	fromBuild bool
+	// branch is the conditional one in which it was defined, if any.
+	branch *Branch
+	// standard marks a macro of a standard header.
+	standard bool
+	// guards is the header whose include guard this is, if any.
+	guards *ast.Source
 }
 
-func (p *preprocessor) define(tokens []Token, span ast.Span) {
+// readMacro reads the tokens after #define. It returns nil if the parameters cannot be read.
+func readMacro(tokens []Token) *macro {
+	m := &macro{body: tokens[1:]}
+	if len(m.body) == 0 || m.body[0].Text != "(" || m.body[0].spaced {
+		return m
+	}
+	closing := slices.IndexFunc(m.body, func(t Token) bool { return t.Text == ")" })
+	if closing < 0 || closing > 2*MaxNesting {
+		return nil
+	}
+	for i, t := range m.body[:closing] {
+		m.variadic = m.variadic || t.Text == "..."
+		if t.Kind == Ident {
+			m.params = append(m.params, t.Text)
+		} else if t.Text == "..." && m.body[i-1].Kind != Ident {
+			m.params = append(m.params, "__VA_ARGS__")
+		}
+	}
+	m.functionLike, m.body = true, m.body[closing+1:]
+	return m
+}
+
+func (p *preprocessor) define(f *inputFile, tokens []Token, span ast.Span) {
 	if len(tokens) == 0 || tokens[0].Kind != Ident {
 		p.warn(span, "#define needs a name")
 		return
 	}
-	name, m := tokens[0].Text, &macro{body: tokens[1:]}
-	if len(m.body) > 0 && m.body[0].Text == "(" && !m.body[0].spaced {
-		closing := slices.IndexFunc(m.body, func(t Token) bool { return t.Text == ")" })
-		if closing < 0 || closing > 2*MaxNesting {
-			p.warn(span, "the parameters of macro %s cannot be read", name)
-			return
-		}
-		for i, t := range m.body[:closing] {
-			m.variadic = m.variadic || t.Text == "..."
-			if t.Kind == Ident {
-				m.params = append(m.params, t.Text)
-			} else if t.Text == "..." && m.body[i-1].Kind != Ident {
-				m.params = append(m.params, "__VA_ARGS__")
-			}
-		}
-		m.functionLike, m.body = true, m.body[closing+1:]
+	name, m := tokens[0].Text, readMacro(tokens)
+	if m == nil {
+		p.warn(span, "the parameters of macro %s cannot be read", name)
+		return
+	}
+	m.standard = f.origin == fromStandard
+	if !m.standard {
+		p.recogniseGuard(f, name, m)
+		m.branch = p.varyingBranch()
+		m.fromBuild = m.fromBuild || f.origin == fromBuild
 	}
 	if old := p.macros[name]; old == nil {
 		p.DefinedAt[name] = len(p.Tokens)
 	} else if Join(old.body) != Join(m.body) {
 		p.Unstable[name] = true
 	}
-	p.macros[name] = m
+	p.replaceMacro(name, m)
+}
+
+// replaceMacro defines a name anew, or undefines it. A build that skips the line keeps the old definition.
+func (p *preprocessor) replaceMacro(name string, m *macro) {
+	conditional := p.varyingBranch() != nil
+	if old := p.macros[name]; old != nil && conditional && !old.standard && old.branch != p.varyingBranch() {
+		p.addAlternative(name, old)
+	}
+	if m != nil {
+		p.macros[name] = m
+		p.MacroNames[name] = p.MacroNames[name] || !m.functionLike
+	} else {
+		delete(p.macros, name)
+	}
+	if m == nil && !conditional {
+		delete(p.alternatives, name)
+	}
+	p.undefined[name] = m == nil && !conditional
+	clear(p.meanings)
 }
 
 // expander yields fully expanded tokens from a stack of macro bodies over its input.
@@ -112,7 +157,13 @@ func (e *expander) next() Token {
 			return e.test(t)
 		}
 		m := e.p.macros[t.Text]
+		if e.p.testing > 0 {
+			e.p.noteTest(t.Text)
+		}
 		if m == nil {
+			if e.fromFiles && len(e.p.alternatives[t.Text]) > 0 {
+				e.p.noteUse(t, t.Span, nil)
+			}
 			return e.p.builtin(t)
 		}
 		if !e.invoke(m, t) {
@@ -156,8 +207,13 @@ func (e *expander) invoke(m *macro, name Token) bool {
 	s := substitution{p: e.p, macro: m, name: name, args: args, expanded: make([][]Token, len(args))}
 	tokens := s.replace(m.body)
 	e.p.spend(1, name)
+	use := name.Use
+	if e.p.testing == 0 {
+		use = e.p.noteUse(name, span, args)
+	}
 	for i := range tokens {
 		t := &tokens[i]
+		use.adopt(t)
 		t.Span, t.Expanded = span, true
 		if t.Origin == nil {
 			t.Origin = origin
@@ -289,6 +345,10 @@ func (s *substitution) paste(left, right Token) []Token {
 		return []Token{{Kind: placemarker}}
 	}
 	joined[0].spaced = left.spaced
+	joined[0].Use = cmp.Or(left.Use, right.Use)
+	if joined[0].Use != nil && joined[0].Kind == Ident {
+		joined[0].Use.Arithmetic, joined[0].Use.TypeWords = false, false // it spells part of a name
+	}
 	return joined
 }
 

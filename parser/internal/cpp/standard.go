@@ -5,13 +5,23 @@ import (
 	"strings"
 )
 
-const predefined = `#define __STDC__ 1
-#define __STDC_HOSTED__ 1
+// predefinedByCompiler holds the macros that differ between compilers, systems and flags.
+const predefinedByCompiler = `#define __STDC_HOSTED__ 1
 #define __STDC_VERSION__ 201710L
 #define _OPENMP 201811
 #define __LP64__ 1
 #define __linux__ 1
 #define __unix__ 1
+`
+
+const predefinedInCPlusPlus = `#define __cplusplus 201703L
+#define true 1
+#define false 0
+#define nullptr 0
+#define constexpr const
+`
+
+const predefined = `#define __STDC__ 1
 #define __CHAR_BIT__ 8
 #define __DATE__ ""
 #define __TIME__ ""

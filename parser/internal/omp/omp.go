@@ -98,6 +98,7 @@ func parseArguments(c *ast.Clause, tokens []cpp.Token, expression Expressions) b
 	case len(parts) == 2:
 		modifiers := cpp.Split(parts[0], ",")
 		tokens, c.Modifier = parts[1], cpp.Join(modifiers[len(modifiers)-1])
+		c.Monotonic = c.Modifier == "monotonic"
 		c.Always = slices.ContainsFunc(parts[0], func(t cpp.Token) bool { return t.Text == "always" })
 	case c.Name == "map":
 		c.Modifier = "tofrom"

@@ -1,6 +1,4 @@
-// Package transform makes the legal variants of a loop nest: each as edits to
-// the original bytes, and as the tree that reading the edited file would give.
-package transform
+package schedule
 
 import (
 	"fmt"
@@ -33,7 +31,7 @@ type Recipe struct {
 	// Inner passes over the outermost parallel loops for those inside them.
 	Inner             bool
 	Interchange, Simd bool
-	// Exact leaves alone the loops whose reordered total would feed back into itself.
+	// Exact leaves alone the loops whose floating-point totals would be reordered.
 	Exact bool
 	// Schedule is "", "static", "dynamic" or "guided".
 	Schedule                        string

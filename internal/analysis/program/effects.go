@@ -1,0 +1,121 @@
+package program
+
+import (
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/analysis/alias"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/internal/syntax/libc"
+)
+
+// Effects is what running some code may change, through its callees too.
+type Effects struct {
+	// Assigned lists the scalar variables.
+	Assigned []*ast.Var
+	Stored   alias.Set
+	// Unseen is set if unknown code may run. It may change anything that it can reach.
+	Unseen bool
+	// SetsErrno is set if a maths function may.
+	SetsErrno bool
+}
+
+func (e *Effects) assign(v *ast.Var) {
+	if !slices.Contains(e.Assigned, v) {
+		e.Assigned = append(e.Assigned, v)
+	}
+}
+
+func (e *Effects) size() int {
+	return len(e.Assigned) + len(e.Stored) + int(ast.Truth(e.Unseen)+ast.Truth(e.SetsErrno))
+}
+
+// summarise finds the effects of each function that is called, and again whenever those of a callee grow.
+func (p *Program) summarise() {
+	p.effects = map[string]*Effects{}
+	var pending []*ast.Function
+	waiting := map[string]bool{}
+	enqueue := func(fn *ast.Function) {
+		if !waiting[fn.Name] && len(p.CallsOf(fn)) > 0 {
+			waiting[fn.Name] = true
+			pending = append(pending, fn)
+		}
+	}
+	for _, fn := range p.Functions {
+		p.effects[fn.Name] = &Effects{}
+		enqueue(fn)
+	}
+	for ; len(pending) > 0; pending = pending[1:] {
+		fn := pending[0]
+		waiting[fn.Name] = false
+		e := p.Effects(fn.Def)
+		e.Assigned = slices.DeleteFunc(e.Assigned, func(v *ast.Var) bool { return !v.Lasting() })
+		grew := e.size() > p.effects[fn.Name].size()
+		p.effects[fn.Name] = e
+		for _, call := range p.CallsOf(fn) {
+			if grew {
+				enqueue(call.Caller)
+			}
+		}
+	}
+}
+
+// Effects finds what the given statements may change.
+func (p *Program) Effects(statements ...*ast.Node) *Effects {
+	e, aliases := &Effects{}, p.Aliases
+	for n := range ast.Within(statements...) {
+		switch target := n.Target(); {
+		case target != nil && target.Kind == ast.Name && !target.Var.InMemory():
+			e.assign(target.Var)
+		case target != nil:
+			e.Stored = e.Stored.Union(aliases.Places(target))
+		case n.Kind == ast.Decl && n.Var.InMemory() && !n.Var.Lasting():
+			e.Stored = e.Stored.Union(aliases.Variable(n.Var))
+		case n.Kind == ast.Call:
+			p.callEffects(n, e)
+		case n.Kind == ast.Unread:
+			e.Unseen = true
+			for _, name := range n.Kids {
+				e.Stored = e.Stored.Union(aliases.Reachable(aliases.Variable(name.Var)))
+				if !name.Var.InMemory() {
+					e.assign(name.Var)
+				}
+			}
+		}
+	}
+	return e
+}
+
+func (p *Program) callEffects(call *ast.Node, e *Effects) {
+	if callsDefined(call) {
+		callee := p.effects[call.Func.Name]
+		for _, v := range callee.Assigned {
+			e.assign(v)
+		}
+		e.Stored = e.Stored.Union(callee.Stored)
+		e.Unseen = e.Unseen || callee.Unseen
+		e.SetsErrno = e.SetsErrno || callee.SetsErrno
+		return
+	}
+	library := libc.Callee(call)
+	e.Unseen = e.Unseen || library == nil
+	e.SetsErrno = e.SetsErrno || library != nil && library.SetsErrno()
+	for _, arg := range writtenThrough(call) {
+		if arg.Type.Kind != ast.Pointer || !arg.Type.Elem.Const {
+			e.Stored = e.Stored.Union(p.Aliases.Reachable(p.Aliases.Targets(arg)))
+		}
+	}
+}
+
+// writtenThrough lists the arguments through which a function with no definition here may store.
+func writtenThrough(call *ast.Node) []*ast.Node {
+	switch library := libc.Callee(call); {
+	case library == nil || library.Effect == libc.WritesOut || library.Effect == libc.Inputs:
+		return call.Kids
+	case library.Effect == libc.Copies || library.Effect == libc.Fills:
+		return call.Kids[:min(1, len(call.Kids))]
+	}
+	return nil
+}
+
+// Changes reports whether the code changes anything but errno.
+func (e *Effects) Changes() bool { return len(e.Assigned) > 0 || len(e.Stored) > 0 || e.Unseen }

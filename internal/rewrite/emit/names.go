@@ -1,0 +1,69 @@
+package emit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+)
+
+// word is one that a patch writes. A macro that takes arguments captures it only if it is called.
+type word struct {
+	text   string
+	called bool
+}
+
+// checkNames makes sure that no macro of any build would capture a word of the new directives and tests.
+func checkNames(file *ast.File, added []*ast.Node) error {
+	for _, n := range added {
+		for _, w := range wordsOf(n) {
+			if objectLike, defined := file.Macros[w.text]; defined && (objectLike || w.called) {
+				return fmt.Errorf("the macro %s would change the meaning of what must be written before line %d", w.text, n.Line())
+			}
+		}
+	}
+	return nil
+}
+
+func wordsOf(n *ast.Node) (words []word) {
+	add := func(called bool, texts ...string) {
+		for _, text := range texts {
+			words = append(words, word{text, called})
+		}
+	}
+	expressions := slices.Clone(n.Kids)
+	if n.Kind == ast.If {
+		add(true, "if", "else")
+	} else {
+		add(false, "omp")
+		add(false, n.Directive.Words...)
+		for _, clause := range n.Directive.Clauses {
+			add(true, clause.Name)
+			add(false, clause.Modifier)
+			if clause.Monotonic {
+				add(false, "monotonic")
+			}
+			expressions = append(expressions, clause.Args...)
+			if clause.Step != nil {
+				expressions = append(expressions, clause.Step)
+			}
+		}
+	}
+	for _, expression := range expressions {
+		expression.Walk(func(part *ast.Node) bool {
+			switch {
+			case part.Symbol != "" || part.Varying != nil && part.Varying.Text != "":
+				return false // a macro that is meant
+			case part.Kind == ast.Name && part.Var.Storage != ast.Undeclared:
+				add(false, part.Var.Name)
+			case part.Kind == ast.Member:
+				add(false, part.Field.Name)
+			case part.Kind == ast.Cast:
+				add(false, strings.Fields(part.Type.String())...)
+			}
+			return true
+		})
+	}
+	return words
+}

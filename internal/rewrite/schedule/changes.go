@@ -1,0 +1,220 @@
+package schedule
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/safety/deps"
+	"github.com/loopcast/loopcast/internal/safety/nest"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+)
+
+// Changes is what a schedule does to its region's text, with what that rests on.
+type Changes struct {
+	Region *Region
+	// Statements is the region with its loops in their new order, and its old directives still in place.
+	Statements []*ast.Node
+	// Replaces is set if those go, but for atomics.
+	Replaces bool
+	// At holds the changes to some of the statements' nodes, and Whole those to all of them together.
+	At    map[*ast.Node]*Change
+	Whole Change
+	// Declared lists the functions that the device must have.
+	Declared []*ast.Function
+	// Notes lists what else the variant takes for granted.
+	Notes []string
+	// Compounds is set if a newly reordered total feeds back into itself, so that rounding errors may grow.
+	Compounds bool
+}
+
+// Change is what is put before one statement.
+type Change struct {
+	// Preset is an assignment that goes first, if there is one.
+	Preset    *ast.Node
+	Directive *ast.Directive
+	// Conditions must hold just before the statement.
+	Conditions []nest.Condition
+	// WhenRunning holds tests that must pass for the directive's map clauses to make sense.
+	WhenRunning []*ast.Node
+	// Sealed is set if nothing may be put between the statement and what holds it.
+	Sealed bool
+}
+
+func (c *Changes) at(n *ast.Node) *Change {
+	if c.At[n] == nil {
+		c.At[n] = &Change{}
+	}
+	return c.At[n]
+}
+
+// Changes spells out a schedule.
+func (s Schedule) Changes() *Changes {
+	c := &Changes{Region: s.region, Statements: s.region.Statements, Replaces: s.replaced, At: map[*ast.Node]*Change{}, Notes: s.notes}
+	if s.code == nil {
+		return c
+	}
+	c.Statements = s.code.Statements
+	if s.replaced {
+		c.Whole.Conditions = s.region.doubtsAboutDirectives()
+	}
+	for n, permit := range s.swaps {
+		c.at(n).Conditions = needingOriginal(permit.Conditions)
+		c.Compounds = c.Compounds || permit.Compounds()
+	}
+	for _, k := range s.kernels {
+		s.addKernel(c, k)
+	}
+	for _, v := range s.vectors {
+		c.at(v.loop.Node).Directive = &ast.Directive{Words: []string{"simd"}, Clauses: v.permit.Verdict.Clauses(false)}
+		under := c.at(v.under.Node)
+		under.Conditions = slices.Concat(under.Conditions, needingOriginal(v.permit.Conditions))
+		c.Compounds = c.Compounds || v.permit.Compounds()
+	}
+	if s.held != nil {
+		c.Whole.Conditions = slices.Concat(c.Whole.Conditions, s.aboutData(s.held.conditions, s.held.Data))
+	}
+	if s.held != nil && s.held.Data != nil {
+		c.Whole.WhenRunning = s.held.WhenRunning
+		c.Whole.Directive = &ast.Directive{Words: []string{"target", "data"}, Clauses: mapClauses(s.held.Data, true)}
+		c.Whole.Directive.CopiesRest = s.held.Incomplete
+	}
+	return c
+}
+
+// needingOriginal marks conditions of a change that one thread would make too.
+func needingOriginal(conditions []nest.Condition) []nest.Condition {
+	conditions = slices.Clone(conditions)
+	for i := range conditions {
+		conditions[i].NeedsOriginal = true
+	}
+	return conditions
+}
+
+// aboutData prepares the conditions of some data. Map clauses that the region has already say that its arrays are separate.
+func (s Schedule) aboutData(conditions []nest.Condition, data *nest.Data) []nest.Condition {
+	conditions = needingOriginal(conditions)
+	for i, c := range conditions {
+		if c.Kind == deps.Separate && s.region.Offloaded() {
+			conditions[i].State, conditions[i].Tests = nest.Stated, nil
+		}
+	}
+	if data != nil && data.MayTrap {
+		runs := nest.Condition{Kind: deps.Numeric, State: nest.Guarded, Text: "every loop runs", Tests: data.WhenRunning, NeedsOriginal: true}
+		conditions = append([]nest.Condition{runs}, conditions...)
+	}
+	return conditions
+}
+
+func (s Schedule) addKernel(c *Changes, k kernel) {
+	change, onGPU := c.at(k.loop.Node), s.recipe.Base == GPU
+	change.Directive = s.directive(k)
+	if needsPreset(k.permit) {
+		change.Preset = k.loop.Node.Init()
+	}
+	for _, statement := range k.permit.Verdict.Atomics(!onGPU) {
+		c.at(statement).Directive = &ast.Directive{Words: []string{"atomic"}}
+	}
+	for inner, left := k.loop, k.collapse; left > 1; left-- {
+		inner = inner.Children[0]
+		c.at(inner.Node).Sealed = true
+	}
+	c.Compounds = c.Compounds || k.permit.Compounds()
+	conditions := slices.Concat(k.permit.Conditions, k.permit.OnOtherThreads())
+	if onGPU || k.simd {
+		conditions = needingOriginal(conditions)
+	}
+	if s.held != nil {
+		c.Whole.Conditions = slices.Concat(c.Whole.Conditions, conditions)
+		change.Sealed = true // on the host, it would not see the device's data
+	} else {
+		change.Conditions = slices.Concat(change.Conditions, conditions)
+	}
+	if onGPU {
+		s.addOffload(c, k, change)
+	}
+}
+
+func (s Schedule) addOffload(c *Changes, k kernel, change *Change) {
+	d := change.Directive
+	// A target region copies scalars in, but back only if they are mapped.
+	if last := d.Clause("lastprivate"); last != nil {
+		d.Clauses = append(d.Clauses, ast.Clause{Name: "map", Modifier: "tofrom", Args: last.Args})
+	}
+	switch {
+	case k.data != nil:
+		d.Clauses, d.CopiesRest = append(d.Clauses, mapClauses(k.data, true)...), k.data.Incomplete
+		change.WhenRunning = k.data.WhenRunning
+		change.Conditions = slices.Concat(s.aboutData(k.data.Conditions, k.data), change.Conditions)
+	case s.held.Data != nil:
+		d.Clauses = append(d.Clauses, mapClauses(s.held.Data, false)...)
+		change.WhenRunning = s.held.WhenRunning
+	}
+	for _, callee := range s.region.Code.Callees(k.loop.Node) {
+		// One in a header, or further down, is left to OpenMP 5's implicit declare target.
+		span := callee.Def.Span
+		above := span.Source == k.loop.Node.Span.Source && span.End <= s.region.Function.Def.Span.Start
+		if above && !callee.DeclareTarget && !callee.Def.Buried && !slices.Contains(c.Declared, callee) {
+			c.Declared = append(c.Declared, callee)
+		}
+	}
+	if name := k.permit.Approximates(); name != "" {
+		note := fmt.Sprintf("the device's %s is as good as the host's, though it may round otherwise", name)
+		if !slices.Contains(c.Notes, note) {
+			c.Notes = append(slices.Clip(c.Notes), note)
+		}
+	}
+}
+
+func numberClause(name string, value int) ast.Clause {
+	return ast.Clause{Name: name, Args: []*ast.Node{ast.NewInt(int64(value))}}
+}
+
+func (s Schedule) directive(k kernel) *ast.Directive {
+	r, v := s.recipe, k.permit.Verdict
+	d := &ast.Directive{Words: []string{"parallel", "for"}}
+	if r.Base == GPU {
+		d.Words = []string{"target", "teams", "distribute", "parallel", "for"}
+	}
+	if k.simd {
+		d.Words = append(d.Words, "simd")
+	}
+	if k.collapse > 1 {
+		d.Clauses = append(d.Clauses, numberClause("collapse", k.collapse))
+	}
+	if r.Schedule != "" {
+		schedule := ast.Clause{Name: "schedule", Modifier: r.Schedule}
+		if r.Chunk > 0 {
+			schedule.Args = []*ast.Node{ast.NewInt(int64(r.Chunk))}
+		}
+		d.Clauses = append(d.Clauses, schedule)
+	}
+	if r.Threads > 0 {
+		d.Clauses = append(d.Clauses, numberClause("num_threads", r.Threads))
+	}
+	if r.Teams > 0 {
+		d.Clauses = append(d.Clauses, numberClause("num_teams", r.Teams), numberClause("thread_limit", r.TeamSize))
+	}
+	d.Clauses = append(d.Clauses, v.Clauses(r.Base == CPU)...)
+	kept := ast.Clause{Name: "firstprivate"}
+	for _, variable := range v.LastPrivate {
+		if mayLoseLast(k.permit) && variable != indexOf(k.permit) {
+			kept.Args = append(kept.Args, ast.NewName(variable))
+		}
+	}
+	if len(kept.Args) > 0 {
+		d.Clauses = append(d.Clauses, kept)
+	}
+	return d
+}
+
+// mapClauses lists the sections by direction. Unless all is set, it leaves out what a kernel finds by itself.
+func mapClauses(data *nest.Data, all bool) []ast.Clause {
+	clauses := []ast.Clause{{Name: "map", Modifier: "to"}, {Name: "map", Modifier: "from"}, {Name: "map", Modifier: "tofrom"}}
+	for _, section := range data.Sections {
+		if all || !section.Implicit {
+			direction := ast.Truth(section.Written) + ast.Truth(section.Written && section.Read)
+			clauses[direction].Args = append(clauses[direction].Args, section.Item)
+		}
+	}
+	return slices.DeleteFunc(clauses, func(c ast.Clause) bool { return len(c.Args) == 0 })
+}

@@ -1,0 +1,162 @@
+// Package schedule makes the variants of a region. A variant is a list of steps,
+// each of which sees what the last one left, and asks for a permit for what it does.
+package schedule
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/safety/nest"
+	"github.com/loopcast/loopcast/internal/safety/openmp"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+)
+
+// Schedule is a region after some steps. Only a step makes one, so each change in it has a permit.
+type Schedule struct {
+	region *Region
+	recipe Recipe
+	// code is the loops as they now stand, with the directives that the region had.
+	code *nest.Code
+	// replaced is set if those directives go.
+	replaced bool
+
+	// swaps holds the permits for the loops that have been exchanged with their bodies, by their new nodes.
+	swaps   map[*ast.Node]*nest.Permit
+	kernels []kernel
+	vectors []vector
+	// held is the data that stays on the device for the whole region, if any does.
+	held *heldData
+	// notes lists what the user has said that the variant relies on, besides its conditions.
+	notes []string
+}
+
+// kernel is a loop that is shared out.
+type kernel struct {
+	loop     *flow.Loop
+	permit   *nest.Permit
+	collapse int
+	simd     bool
+	// data is set if the kernel maps its own.
+	data *nest.Data
+}
+
+// vector is a loop that gets a simd directive of its own.
+type vector struct {
+	loop   *flow.Loop
+	permit *nest.Permit
+	// under is the loop before which the permit's conditions must hold.
+	under *flow.Loop
+}
+
+// Step changes a schedule, or says why that would not be safe or would change nothing.
+type Step func(Schedule) (Schedule, error)
+
+// Steps lists what a recipe does, in order.
+func (r Recipe) Steps() (steps []Step) {
+	add := func(wanted bool, step Step) {
+		if wanted {
+			steps = append(steps, step)
+		}
+	}
+	add(r.Base != Keep, removeDirectives)
+	add(r.Interchange, interchange)
+	add(r.Base == CPU || r.Base == GPU, share)
+	add(r.Collapse, collapse)
+	add(r.Base == GPU && r.Mapped, mapData)
+	add(r.Base == GPU && !r.Mapped, findData)
+	add(r.Simd, vectorise)
+	return steps
+}
+
+// Apply takes a recipe's steps.
+func (region *Region) Apply(r Recipe) (s Schedule, err error) {
+	s = Schedule{region: region, recipe: r}
+	steps := r.Steps()
+	if len(steps) == 0 {
+		return s, nil
+	}
+	if region.Function.Def.Span.Source != region.Span().Source || region.Span().Source != region.Code.Source {
+		return s, errors.New("the loop is in another file")
+	}
+	s.code = region.code()
+	for _, step := range steps {
+		s, err = step(s)
+		if err != nil {
+			break
+		}
+	}
+	return s, err
+}
+
+// reasons gathers why the loops that a step tried could not take it.
+type reasons []string
+
+func (list *reasons) add(err error) {
+	if !slices.Contains(*list, err.Error()) {
+		*list = append(*list, err.Error())
+	}
+}
+
+// or joins the first few, innermost last, or else gives another.
+func (list reasons) or(otherwise string) error {
+	if len(list) == 0 {
+		return errors.New(otherwise)
+	}
+	return errors.New(strings.Join(list[:min(len(list), 3)], "; "))
+}
+
+// loops lists all of the region's, parents first.
+func (s Schedule) loops() (all []*flow.Loop) {
+	for _, top := range s.code.Loops {
+		all = slices.AppendSeq(all, top.All())
+	}
+	return all
+}
+
+// untouchable says why nothing can be put before a loop, or returns nil.
+func (s Schedule) untouchable(l *flow.Loop) error {
+	switch info := l.Node.Loop; {
+	case info.Ignore:
+		return fmt.Errorf("a comment says to ignore the loop on line %d", l.Line())
+	case info.HeaderBuried || info.Header.Source != s.region.Span().Source:
+		return fmt.Errorf("the loop on line %d is inside a macro expansion", l.Line())
+	case info.Pinned != "":
+		return fmt.Errorf("%q already precedes the loop on line %d", info.Pinned, l.Line())
+	case !s.replaced && openmp.Binding(l) != nil:
+		return fmt.Errorf("the loop on line %d already has a directive", l.Line())
+	}
+	return nil
+}
+
+// inexact says why an exact recipe leaves a loop alone, or returns nil.
+func (s Schedule) inexact(permit *nest.Permit) error {
+	if at := slices.IndexFunc(permit.Conditions, nest.Condition.ChangesRounding); at >= 0 && s.recipe.Exact {
+		return fmt.Errorf("the loop on line %d has the floating-point total %s", permit.Loop.Line(), permit.Conditions[at].Names[0])
+	}
+	return nil
+}
+
+func removeDirectives(s Schedule) (Schedule, error) {
+	region, r := s.region, s.recipe
+	if err := region.checkReplaceable(); err != nil {
+		return s, err
+	}
+	if r.Base == Serial && !region.HasDirectives() && !r.Interchange && !r.Simd {
+		return s, errors.New("there is no directive to remove")
+	}
+	s.replaced = true
+	if r.Base != GPU && region.Offloaded() {
+		return s, region.checkDataOnHost()
+	}
+	return s, nil
+}
+
+func cloned[K comparable, V any](m map[K]V) map[K]V {
+	out := make(map[K]V, len(m))
+	maps.Copy(out, m)
+	return out
+}

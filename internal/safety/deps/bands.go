@@ -1,0 +1,194 @@
+package deps
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/analysis/poly"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+)
+
+// Band returns the first count loops of a nest, if each is the whole body of the last and they form a box. Otherwise it says why not.
+func (a *Analysis) Band(l *flow.Loop, count int) ([]*flow.Loop, string) {
+	band := []*flow.Loop{l}
+	for last := l; len(band) < count; last = band[len(band)-1] {
+		body, _ := ast.Governed(last.Node.Body().Sole())
+		if len(last.Children) == 0 {
+			return nil, fmt.Sprintf("the loop on line %d has no loop inside it", last.Line())
+		} else if len(last.Children) > 1 || last.Children[0].Node != body {
+			return nil, fmt.Sprintf("the body of the loop on line %d is not just one loop", last.Line())
+		}
+		band = append(band, last.Children[0])
+	}
+	for i, inner := range band {
+		if problem := a.headerProblem(inner); problem != "" {
+			return nil, fmt.Sprintf("%s (line %d)", problem, inner.Line())
+		}
+		for _, outer := range band[:i] {
+			if boundsChange(inner, outer) {
+				return nil, fmt.Sprintf("the bounds of the loop on line %d depend on the loop on line %d", inner.Line(), outer.Line())
+			}
+		}
+	}
+	return band, ""
+}
+
+// boundsChange reports whether a loop's header depends on a loop around it.
+func boundsChange(inner, outer *flow.Loop) bool {
+	h, _ := ast.Canonical(inner.Node)
+	own, _ := ast.Canonical(outer.Node)
+	if inner.Trips.VariesIn(outer) || inner.PhiOf(h.Index).Args[0].VariesIn(outer) || own.Index.Name == h.Index.Name {
+		return true
+	}
+	for _, phi := range outer.Phis {
+		if h.Start.Mentions(phi.Var) || h.Bound.Mentions(phi.Var) || h.Amount.Mentions(phi.Var) {
+			return true
+		}
+	}
+	// Moving a header must not change what a name means.
+	for n := range ast.Within(outer.Node.Kids[:3]...) {
+		if n.Var != nil && n.Var.Name == h.Index.Name {
+			return true
+		}
+	}
+	return false
+}
+
+// checkEarly makes sure that the inner headers of a band can be evaluated before it is known that the outer loops run.
+func (a *Analysis) checkEarly(band []*flow.Loop, v *Verdict) {
+	for i, inner := range band {
+		if i == 0 || !a.Exact() || !slices.ContainsFunc(inner.Node.Kids[:3], func(n *ast.Node) bool { return n.Any(mayTrap) }) {
+			continue
+		}
+		for _, outer := range band[:i] {
+			s := a.guards()
+			if runs := s.of(outer.Limits[0].Gap, 0).Shift(-1); !s.proves(runs, nil) {
+				text := fmt.Sprintf("the loop on line %d runs, so that the bounds on line %d can be evaluated", outer.Line(), inner.Line())
+				v.Conditions = v.Conditions.With(Condition{Kind: Numeric, Text: text, NeedsOriginal: true, atLeastZero: []poly.Poly{runs}})
+			}
+		}
+	}
+}
+
+func mayTrap(n *ast.Node) bool {
+	switch n.Kind {
+	case ast.Binary:
+		divisor, constant := ast.Constant(n.Kids[1])
+		settled := constant && divisor > 0 && !n.Kids[1].Any(func(m *ast.Node) bool { return m.Varying != nil })
+		return (n.Op == "/" || n.Op == "%") && !settled
+	case ast.Member:
+		return n.Op == "->"
+	}
+	return n.Kind == ast.Index || n.Kind == ast.Deref || n.Kind == ast.Call
+}
+
+// Collapse tests sharing out the first count loops of a nest as one.
+func (a *Analysis) Collapse(l *flow.Loop, count int) *Verdict {
+	combined := *a.Verdict(l)
+	if !combined.Parallel || count == 1 {
+		return &combined
+	}
+	band, why := a.Band(l, count)
+	if why != "" {
+		return refusal("%s", why)
+	}
+	for _, inner := range band[1:] {
+		v := a.Verdict(inner)
+		switch {
+		case !v.Parallel:
+			return v
+		case len(combined.Linear)+len(v.Linear)+len(combined.LastPrivate) > 0:
+			return refusal("a variable of the loop on line %d is linear or used after it", l.Line())
+		case !sameUpdates(v, &combined):
+			return refusal("iterations of the loop on line %d update the same element", inner.Line())
+		case !sameSharing(v, &combined):
+			return refusal("the loops on lines %d and %d share their variables differently", l.Line(), inner.Line())
+		}
+		h, _ := ast.Canonical(inner.Node)
+		combined.Private = slices.DeleteFunc(slices.Clone(combined.Private), func(variable *ast.Var) bool { return variable == h.Index })
+		combined.Conditions = combined.Conditions.With(v.Conditions...)
+	}
+	a.checkEarly(band, &combined)
+	return &combined
+}
+
+func subset[T comparable](some, all []T) bool {
+	return !slices.ContainsFunc(some, func(item T) bool { return !slices.Contains(all, item) })
+}
+
+func sameUpdates(inner, outer *Verdict) bool {
+	return subset(inner.Atomics(false), outer.Atomics(false)) && len(inner.Updates) <= len(outer.Updates)
+}
+
+func sameSharing(inner, outer *Verdict) bool {
+	return slices.Equal(inner.Reductions, outer.Reductions) && len(inner.LastPrivate) == 0 &&
+		subset(inner.Private, outer.Private) && subset(inner.FirstPrivate, outer.FirstPrivate)
+}
+
+// Swap tests exchanging a loop with the one that is its body.
+func (a *Analysis) Swap(l *flow.Loop) *Verdict {
+	return a.remember(question{l, true}, func() *Verdict {
+		band, why := a.Band(l, 2)
+		if why != "" {
+			return refusal("%s", why)
+		}
+		return a.Reorder(band, []*flow.Loop{band[1], band[0]})
+	})
+}
+
+// Reorder tests running a band's loops in another order, outermost first. Parallel says whether that is safe.
+func (a *Analysis) Reorder(band, order []*flow.Loop) *Verdict {
+	v := &Verdict{}
+	for _, l := range band {
+		a.checkControl(l, v)
+	}
+	outer, innermost := band[0], band[len(band)-1]
+	a.checkScalars(band, v)
+	for _, variable := range v.LastPrivate {
+		v.refuse("%s is used after the loop on line %d", variable.Name, outer.Line())
+	}
+	if len(v.Reasons) > 0 {
+		return &Verdict{Reasons: v.Reasons}
+	}
+	s := a.newSearch(outer, func(p *prover, first, second int) poly.Formula {
+		return poly.And(earlierIn(band)(p, first, second), earlierIn(order)(p, second, first))
+	})
+	s.conflicts(distinctAccesses(outer), func(c Conflict) bool {
+		root := c.Store.Address.Root()
+		scratch := c.tangle == "" && root.Op == flow.Object && slices.Contains(a.Verdict(innermost).Private, root.Var)
+		if scratch {
+			v.Conditions = v.Conditions.With(a.Verdict(innermost).Conditions...)
+		} else {
+			v.refuse("%s", c)
+		}
+		return scratch
+	})
+	v.Conditions = v.Conditions.With(s.conditions...)
+	a.checkExposed(outer, v)
+	a.checkEarly(band, v)
+	return &Verdict{Parallel: len(v.Reasons) == 0, Reasons: v.Reasons, Conditions: v.Conditions}
+}
+
+// earlierIn states that one iteration of some nested loops comes before another.
+func earlierIn(loops []*flow.Loop) order {
+	return func(p *prover, first, second int) poly.Formula {
+		var ways, tied []poly.Formula
+		for _, l := range loops {
+			ways = append(ways, poly.And(append(slices.Clip(tied), carriedBy(l)(p, first, second))...))
+			tied = append(tied, poly.Same(p.of(l.Counter, first), p.of(l.Counter, second)))
+		}
+		return poly.Or(ways...)
+	}
+}
+
+// Strided counts the accesses within a loop that would skip through memory if it were the innermost.
+func (a *Analysis) Strided(l *flow.Loop) int {
+	algebra, count := &flow.Algebra{ExpandFrom: 1, Resolve: true}, 0
+	for _, access := range distinctAccesses(l) {
+		if stride, _ := a.StrideAlong(access, l, algebra); stride > flow.UnitStride {
+			count++
+		}
+	}
+	return count
+}

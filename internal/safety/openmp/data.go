@@ -1,0 +1,103 @@
+package openmp
+
+import (
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/analysis/program"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+)
+
+// Surroundings is what the rest of the program may have done when a function runs.
+type Surroundings struct {
+	// InParallel is set if a parallel or target region may call it.
+	InParallel bool
+	// DataOnDevice is set if a caller's data region, or "target enter data", may have put its arrays on a device.
+	DataOnDevice bool
+}
+
+// Setting finds the surroundings of each function of a program. It is safe for concurrent use.
+type Setting struct {
+	code *program.Program
+	// anywhere holds what applies to every function, and indirect to those that are called through pointers.
+	anywhere, indirect Surroundings
+}
+
+// NewSetting reads a program's directives.
+func NewSetting(code *program.Program) *Setting {
+	s := &Setting{code: code}
+	for _, fn := range code.Functions {
+		for n := range fn.Def.All() {
+			if n.Kind != ast.Omp {
+				continue
+			}
+			s.anywhere.DataOnDevice = s.anywhere.DataOnDevice || n.Directive.Has("enter")
+			if n.Any(isCall) && code.Effects(n).Unseen {
+				s.indirect.include(n.Directive)
+			}
+		}
+	}
+	return s
+}
+
+func isCall(n *ast.Node) bool { return n.Kind == ast.Call }
+
+func (s *Surroundings) include(d *ast.Directive) {
+	s.DataOnDevice = s.DataOnDevice || d.MovesData()
+	s.InParallel = s.InParallel || !d.MovesData()
+}
+
+// Of gives a function's surroundings.
+func (s *Setting) Of(fn *ast.Function) Surroundings {
+	around := s.anywhere
+	around.InParallel = fn.DeclareTarget
+	byPointer := fn.AddressTaken
+	for _, call := range s.code.CallsLeadingTo(fn) {
+		byPointer = byPointer || call.Caller.AddressTaken
+		for _, d := range call.Around {
+			around.include(d)
+		}
+	}
+	if byPointer {
+		around.InParallel = around.InParallel || s.indirect.InParallel
+		around.DataOnDevice = around.DataOnDevice || s.indirect.DataOnDevice
+	}
+	return around
+}
+
+// Presence says how some memory gets to the device and back, for the code under some directives.
+type Presence struct {
+	// Owner is the outermost directive that maps it, and so allocates it. It is nil if none does.
+	Owner   *flow.Construct
+	Mapping flow.Mapping
+	// CopiedIn and CopiedOut count the owner's clause, and any inside it that says "always".
+	CopiedIn, CopiedOut bool
+}
+
+// PresenceOf looks for a root in the map clauses from c outwards.
+func PresenceOf(root *flow.Value, c *flow.Construct) (p Presence) {
+	var alwaysIn, alwaysOut bool
+	for ; c != nil; c = c.Construct {
+		for _, m := range c.Maps {
+			if m.Start == nil || m.Start.Root() != root && (root.Op != flow.Load || m.Start.Label() != root.Label()) {
+				continue
+			}
+			in, out := m.Direction == "to" || m.Direction == "tofrom", m.Direction == "from" || m.Direction == "tofrom"
+			if p.Owner == c {
+				// Two clauses of one directive add up.
+				in, out = in || p.CopiedIn, out || p.CopiedOut
+			}
+			alwaysIn, alwaysOut = alwaysIn || in && m.Always, alwaysOut || out && m.Always
+			p = Presence{Owner: c, Mapping: m, CopiedIn: in || alwaysIn, CopiedOut: out || alwaysOut}
+		}
+	}
+	return p
+}
+
+// CopiesByHand reports whether a program has directives that copy data apart from any region.
+func CopiesByHand(p *flow.Program) bool {
+	return slices.ContainsFunc(p.Constructs, func(c *flow.Construct) bool { return c.Directive.Standalone() && c.Directive.Has("target") })
+}
+
+// OnDevice reports whether a point runs in a target region.
+func OnDevice(p flow.Point) bool { return p.Construct.Within((*ast.Directive).Offloads) != nil }
