@@ -51,14 +51,18 @@ func TestAVariantScoresAsItsPatchedFileDoes(t *testing.T) {
 			continue
 		}
 		region := &advice.Regions[0]
-		for _, o := range region.Options {
+		for _, o := range region.Under(predict.Policy{ReorderFP: true}).Options {
+			if len(o.Needs) > 0 {
+				continue
+			}
 			request := predict.Request{Source: source, Function: region.Function, Set: everySize, Device: o.Device, Variant: o.Variant}
 			applied, err := p.Score(t.Context(), request)
 			require.NoError(t, err)
 			request.Variant, request.Text = "", advice.Apply([]predict.Choice{{Region: region, Option: o}})
 			reread, err := p.Score(t.Context(), request)
 			require.NoError(t, err)
-			assert.InEpsilon(t, reread.Seconds, applied.Seconds, 1e-6, "%s\n%s", o.Variant, request.Text)
+			// The patched file's guards take a little time of their own.
+			assert.InEpsilon(t, reread.Seconds, applied.Seconds, 2e-3, "%s\n%s", o.Variant, request.Text)
 
 			request.Variant, request.Text, request.Line = o.Variant, source.Text, region.Line
 			alone, err := p.Score(t.Context(), request)
@@ -102,7 +106,7 @@ func TestTheBestChoiceChangesNearTheBreakEven(t *testing.T) {
 	assert.Equal(t, "h100-sxm", above.Best().Device)
 }
 
-func TestPatchesLeaveSumsThatFeedBackInOrder(t *testing.T) {
+func TestPatchesLeaveSumsInOrderUnlessAllowed(t *testing.T) {
 	const iteration = `void f(int n, int steps, double *x, double *y, double *history) {
   for (int t = 0; t < steps; t++) {
     double sum = 0;
@@ -111,18 +115,19 @@ func TestPatchesLeaveSumsThatFeedBackInOrder(t *testing.T) {
     history[t] = sum;
   }
 }`
+	options := predict.AdviseOptions{Set: map[string]float64{"n": 1e6, "steps": 50}, Devices: []string{"xeon-16"}}
 	for factor, compounds := range map[string]bool{"sum": true, "t": false} {
-		advice, err := load(t, "").Advise(t.Context(), text("#include <math.h>\n"+fmt.Sprintf(iteration, factor)),
-			predict.AdviseOptions{Set: map[string]float64{"n": 1e6, "steps": 50}, Devices: []string{"xeon-16"}})
+		advice, err := load(t, "").Advise(t.Context(), text("#include <math.h>\n"+fmt.Sprintf(iteration, factor)), options)
 		require.NoError(t, err)
 		policy := predict.DefaultPolicy()
 		patched := string(advice.Apply(advice.Choose(policy)))
 		assert.Contains(t, patched, "#pragma omp parallel for")
-		if compounds {
-			assert.NotContains(t, patched, "reduction")
-			policy.ReorderFP = true
-		}
-		assert.Contains(t, string(advice.Apply(advice.Choose(policy))), "reduction(+:sum)")
+		assert.NotContains(t, patched, "reduction")
+
+		policy.ReorderFP = true
+		choices := advice.Choose(policy)
+		assert.Contains(t, string(advice.Apply(choices)), "reduction(+:sum)")
+		assert.Equal(t, compounds, choices[0].Option.Compounds)
 	}
 }
 

@@ -64,9 +64,9 @@ func ExamplePredictor_Advise() {
 	// advice.Apply(choices) would give the patched file.
 	choices := advice.Choose(predict.DefaultPolicy())
 	for _, c := range choices {
-		fmt.Printf("line %d: build with %s, if %s\n", c.Region.Line, c.Option.Flags, c.Option.Assumptions[0])
+		fmt.Printf("line %d: build with %s; checks that %s\n", c.Region.Line, c.Option.Flags, c.Option.Guards[0])
 	}
-	// Output: line 3: build with -fopenmp, if x and y do not overlap
+	// Output: line 3: build with -fopenmp; checks that x and y do not overlap
 }
 
 // The first loop is worth a GPU. The second is a recurrence, which stays on the CPU.

@@ -147,7 +147,7 @@ func TestReviewSuggestionsEqualThePatch(t *testing.T) {
 	for title, c := range map[string]struct{ text, device, adds string }{
 		"swap":               {gittest.Swapped, "xeon-16", "omp parallel for"},
 		"two regions":        {gittest.Swapped + gittest.Wave, "xeon-16", "omp parallel for"},
-		"CRLF":               {strings.ReplaceAll(gittest.Swapped, "\n", "\r\n"), "xeon-16", "\r\n  for (int i"},
+		"CRLF":               {strings.ReplaceAll(gittest.Swapped, "\n", "\r\n"), "xeon-16", "\r\n    for (int i"},
 		"accents and ticks":  {strings.ReplaceAll(gittest.Swapped, "++)", "++) /* é 𝄞 ``` */"), "xeon-16", "omp parallel for"},
 		"one line, no end":   {"#include <math.h>\nvoid f(double *a) { for (int i = 0; i < 10000000; i++) a[i] = sin(a[i]); }", "xeon-16", "omp parallel for"},
 		"directive replaced": {strings.Replace(gittest.Swapped, "    for", "    #pragma omp parallel for num_threads(2)\n    for", 1), "xeon-16", "omp parallel for"},

@@ -13,6 +13,8 @@ type Wrapping struct {
 	Value *Value
 	// Nodes lists the expressions that compute it, as Options.MayWrap names them.
 	Nodes []*ast.Node
+	// Counts is set if it is the number of trips of the loop at that point.
+	Counts bool
 }
 
 // typeOf is a type as the program's precision needs it.

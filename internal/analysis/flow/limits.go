@@ -109,9 +109,15 @@ func (b *builder) mayGoRound(l *Loop, test, gap, step *Value) bool {
 	if !wraps || test.Op != Not || test.Args[0].Op != Equal {
 		return false
 	}
-	signed := func(a poly.Atom) bool { return !b.Value(int32(a)).Type.Unsigned }
-	mayBeNegative := func(t poly.Term) bool { return t.Coef < 0 || t.Mono.Has(signed) }
-	return !step.Is(1) || slices.ContainsFunc((&Algebra{Resolve: true}).Of(gap), mayBeNegative)
+	if !step.Is(1) || b.options.MayWrap == nil || b.options.MayWrap[l.Node] {
+		return true
+	}
+	// It does not if its distance from the bound is a natural number.
+	natural := Type{Class: Integer, Bytes: 8, Unsigned: true}
+	distance := b.fresh(Wrap, natural, b.pure(Convert, natural, gap))
+	distance.Ideal = true
+	b.Wrappings = append(b.Wrappings, Wrapping{Point: l.Point, Value: distance, Nodes: []*ast.Node{l.Node}, Counts: true})
+	return false
 }
 
 func (b *builder) stepsToClose(gap, step *Value) *Value {

@@ -18,10 +18,12 @@ type builder struct {
 	added []*ast.Node
 	// versioned counts the guards around the current statement that keep the original, and removed the directives that go.
 	versioned, removed int
+	// underIf is set where the current statement may be the branch of an if with no braces between.
+	underIf bool
 }
 
 func newBuilder(changes *schedule.Changes, guards map[*ast.Node]*guard, priced bool) *builder {
-	return &builder{Changes: changes, guards: guards, priced: priced, made: map[*ast.Node]bool{}}
+	return &builder{Changes: changes, guards: guards, priced: priced, underIf: !changes.Region.InBlock(), made: map[*ast.Node]bool{}}
 }
 
 func (b *builder) make(kind ast.Kind, span ast.Span, kids ...*ast.Node) *ast.Node {
@@ -89,13 +91,16 @@ func (b *builder) statement(old, n *ast.Node, inBlock bool) *ast.Node {
 		// Its own directives may rely on one around it that has gone.
 		original = b.withoutDirectives(original)
 	}
-	return b.version(g, original.Span, []*ast.Node{out}, []*ast.Node{original}, inBlock)
+	return b.version(g, original.Span, []*ast.Node{out}, []*ast.Node{original}, inBlock || !b.underIf)
 }
 
 func (b *builder) children(old, n *ast.Node) *ast.Node {
 	if old == n && n.Kind >= ast.IntLit && !n.Any(func(m *ast.Node) bool { return m.Kind == ast.StmtExpr }) {
 		return n
 	}
+	outer := b.underIf
+	defer func() { b.underIf = outer }()
+	b.underIf = n.Kind == ast.If || outer && (n.Kind != ast.Block || n.Buried)
 	kids := slices.Clone(n.Kids)
 	for i, kid := range kids {
 		if !n.IsLoop() || i == len(kids)-1 {
@@ -162,11 +167,11 @@ func allOf(tests []*ast.Node) *ast.Node {
 }
 
 // version chooses between the changed statements and the original ones.
-func (b *builder) version(g *guard, span ast.Span, changed, original []*ast.Node, inBlock bool) *ast.Node {
+func (b *builder) version(g *guard, span ast.Span, changed, original []*ast.Node, bare bool) *ast.Node {
 	test := allOf(g.tests(g.change.WhenRunning, false))
 	n := b.make(ast.If, span, test, b.make(ast.Block, span, changed...), b.make(ast.Block, span, original...))
 	b.added = append(b.added, n.WithKids(test))
-	if !inBlock {
+	if !bare {
 		return b.make(ast.Block, span, n) // so that no else can be mistaken for its own
 	}
 	return n

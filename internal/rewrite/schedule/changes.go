@@ -75,7 +75,7 @@ func (s Schedule) Changes() *Changes {
 	}
 	if s.held != nil && s.held.Data != nil {
 		c.Whole.WhenRunning = s.held.WhenRunning
-		c.Whole.Directive = &ast.Directive{Words: []string{"target", "data"}, Clauses: mapClauses(s.held.Data, true)}
+		c.Whole.Directive = &ast.Directive{Words: []string{"target", "data"}, Clauses: withoutBranches(mapClauses(s.held.Data, true))}
 		c.Whole.Directive.CopiesRest = s.held.Incomplete
 	}
 	return c
@@ -217,4 +217,19 @@ func mapClauses(data *nest.Data, all bool) []ast.Clause {
 		}
 	}
 	return slices.DeleteFunc(clauses, func(c ast.Clause) bool { return len(c.Args) == 0 })
+}
+
+// withoutBranches writes each c ? x : y as a sum, since Clang 19 crashes on one in the sections of a data region.
+func withoutBranches(clauses []ast.Clause) []ast.Clause {
+	for i, clause := range clauses {
+		clauses[i].Args = ast.Rewrite(clause.Args, func(_, n *ast.Node) *ast.Node {
+			if n.Kind != ast.Ternary || n.Varying != nil {
+				return n
+			}
+			test := n.Kids[0]
+			negated := &ast.Node{Kind: ast.Unary, Op: "!", Type: test.Type, Kids: []*ast.Node{test}}
+			return ast.NewBinary("+", ast.NewBinary("*", test, n.Kids[1]), ast.NewBinary("*", negated, n.Kids[2]))
+		})
+	}
+	return clauses
 }

@@ -146,8 +146,9 @@ func (s *speller) findReach(root *flow.Value, base *ast.Node) *reach {
 	// If the loop round all the accesses does not run, any range will do.
 	s.assumeRuns(common)
 	r := &reach{base: base, first: s.extreme(flow.Min, firsts), end: s.extreme(flow.Max, ends), given: s.conditions}
-	if !s.writable(r.first, r.end) {
-		return s.wholeReach(root, base, element)
+	writable := s.writable(r.first, r.end)
+	if whole := s.wholeReach(root, base, element); !writable || whole != nil && s.chooses(r.first, r.end) {
+		return whole
 	}
 	return r
 }

@@ -161,6 +161,13 @@ func (r *ranger) derive(op flow.Op, x, y poly.Poly) poly.Poly {
 	return self
 }
 
+// chooses reports whether some terms hold a minimum or maximum, which is long to write.
+func (r *ranger) chooses(terms ...poly.Poly) bool {
+	return slices.ContainsFunc(terms, func(term poly.Poly) bool {
+		return term.Has(func(atom poly.Atom) bool { return r.derived[atom].op == flow.Min || r.derived[atom].op == flow.Max })
+	})
+}
+
 // contenders leaves out the terms that provably are not the minimum, or the maximum.
 func (r *ranger) contenders(op flow.Op, terms []poly.Poly) []poly.Poly {
 	beats := func(x, y poly.Poly) bool {

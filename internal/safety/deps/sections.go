@@ -99,6 +99,7 @@ func (a *Analysis) Data(kernels []*flow.Loop) *Data {
 	data := &Data{Conditions: blockers, Incomplete: len(blockers) > 0}
 	s := a.newSpeller(a.Tops())
 	s.requireAllRun(s.loops)
+	inDataRegion := len(s.loops) > 1 || kernels[0] != s.loops[0]
 	// A record must be on the device before the pointers in it can be set there.
 	slices.SortStableFunc(uses, func(x, y *use) int { return int(ast.Truth(x.root.Op == flow.Load) - ast.Truth(y.root.Op == flow.Load)) })
 	for i, u := range uses {
@@ -108,6 +109,10 @@ func (a *Analysis) Data(kernels []*flow.Loop) *Data {
 			data.Sections = append(data.Sections, section)
 		} else if len(conditions) > 0 {
 			data.Incomplete = true
+		}
+		if inDataRegion && section.Item != nil && followsRecordPointer(section.Item) {
+			const text = "%s is copied to a plain pointer before the loop, since GCC 12 cannot keep it in a data region"
+			data.Conditions, data.Incomplete = data.Conditions.With(blocker(text, u.root.Label())), true
 		}
 		for _, other := range uses[:i] {
 			if len(data.Conditions) < maxPairs && (u.root.Op != flow.Object || other.root.Op != flow.Object) {
@@ -122,6 +127,12 @@ func (a *Analysis) Data(kernels []*flow.Loop) *Data {
 	}
 	s.writeGuard(data)
 	return data
+}
+
+func followsRecordPointer(item *ast.Node) bool {
+	return item.Kind == ast.Section && item.Kids[0].Any(func(n *ast.Node) bool {
+		return n.Kind == ast.Member && n.Op == "->" || n.Kind == ast.Deref || n.Kind == ast.Index
+	})
 }
 
 func (s *speller) writeGuard(data *Data) {
@@ -228,6 +239,8 @@ func (s *speller) bestRange(u *use, element poly.Poly) (low, length poly.Poly, c
 	switch {
 	case bounded && length == nil:
 		return nil, nil, nil
+	case bounded && whole && !extent.Hint && s.chooses(low, length):
+		low, length = nil, declared
 	case bounded && (certain || whole && !extent.Hint && s.proves(low, nil) && s.proves(declared, low.Plus(length))):
 	case whole && !extent.Hint:
 		low, length = nil, declared

@@ -38,9 +38,9 @@ func (a *Analysis) checkWraps(mayWrap map[*ast.Node]bool) {
 		if !low && !high {
 			continue
 		}
-		if addressing[w.Value] || controlling[w.Value] {
+		if addressing[w.Value] || controlling[w.Value] || w.Counts && a.Precision == flow.Detailed {
 			if c, guarded := a.guardWrap(p, w, low, high); guarded {
-				c.NeedsOriginal = controlling[w.Value] && w.Value.VariesIn(a.Tops()[0])
+				c.NeedsOriginal = w.Counts || controlling[w.Value] && w.Value.VariesIn(a.Tops()[0])
 				a.Granted = a.Granted.With(c)
 				continue
 			}
