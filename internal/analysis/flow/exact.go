@@ -13,7 +13,7 @@ type Wrapping struct {
 	Value *Value
 	// Nodes lists the expressions that compute it, as Options.MayWrap names them.
 	Nodes []*ast.Node
-	// Counts is set if it is the number of trips of the loop at that point.
+	// Counts is set if the trips of the loop at that point depend on it.
 	Counts bool
 }
 

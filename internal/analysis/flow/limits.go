@@ -101,23 +101,32 @@ func mayEndOtherwise(l *Loop, test, step *Value) bool {
 	return (len(l.Exits) > 0 || l.Cond.Op == And) && (unequal || !fixedStep)
 }
 
-// mayGoRound reports whether an index that is compared with != may reach its bound only after wrapping.
+// mayGoRound reports whether an index may end its loop by wrapping: to reach a bound that is
+// compared with !=, or by a step that leads away from it.
 func (b *builder) mayGoRound(l *Loop, test, gap, step *Value) bool {
 	wraps := slices.ContainsFunc(l.Phis, func(phi *Value) bool {
 		return phi.Step != nil && phi.Type.Class == Integer && (b.modular(phi.Type) || phi.Type.Bytes < 4)
 	})
-	if !wraps || test.Op != Not || test.Args[0].Op != Equal {
+	_, fixedStep := (&Algebra{Resolve: true}).Of(step).Constant()
+	switch {
+	case !wraps:
+		return false
+	case test.Op == Not && test.Args[0].Op == Equal:
+		return !step.Is(1) || !b.takeForNatural(l, gap)
+	}
+	return !fixedStep && !b.takeForNatural(l, step)
+}
+
+// takeForNatural notes that a number must be shown not to be negative before a loop, unless that has failed before.
+func (b *builder) takeForNatural(l *Loop, number *Value) bool {
+	if b.options.MayWrap == nil || b.options.MayWrap[l.Node] {
 		return false
 	}
-	if !step.Is(1) || b.options.MayWrap == nil || b.options.MayWrap[l.Node] {
-		return true
-	}
-	// It does not if its distance from the bound is a natural number.
 	natural := Type{Class: Integer, Bytes: 8, Unsigned: true}
-	distance := b.fresh(Wrap, natural, b.pure(Convert, natural, gap))
-	distance.Ideal = true
-	b.Wrappings = append(b.Wrappings, Wrapping{Point: l.Point, Value: distance, Nodes: []*ast.Node{l.Node}, Counts: true})
-	return false
+	v := b.fresh(Wrap, natural, b.pure(Convert, natural, number))
+	v.Ideal = true
+	b.Wrappings = append(b.Wrappings, Wrapping{Point: l.Point, Value: v, Nodes: []*ast.Node{l.Node}, Counts: true})
+	return true
 }
 
 func (b *builder) stepsToClose(gap, step *Value) *Value {

@@ -205,7 +205,11 @@ func (p *profiler) addUnwrittenMaps() {
 			continue
 		}
 		for _, root := range p.rootsWithin(c) {
-			array := p.Arrays[slices.Index(p.census.roots, root)]
+			at := slices.Index(p.census.roots, root)
+			if at < 0 {
+				continue // only a pointer or a scalar is read there
+			}
+			array := p.Arrays[at]
 			mapped := slices.ContainsFunc(c.Maps, func(m flow.Mapping) bool { return m.Start != nil && sameMemory(m.Start.Root(), root) })
 			if !mapped && !array.Local {
 				copies := cost.Transfer{Loop: p.billedLoop(c), Count: p.runs(c.Loop, c.Guard), Bytes: array.Bytes}

@@ -33,6 +33,9 @@ func placeGuards(changes *schedule.Changes) (map[*ast.Node]*guard, []nest.Condit
 		if change := changes.At[n]; change != nil && n.IsLoop() {
 			g := &guard{statements: []*ast.Node{n}, change: change, outer: outer}
 			g.conditions = slices.DeleteFunc(slices.Clone(change.Conditions), g.passOutwards)
+			if outer != nil {
+				g.giveUp(comesFirst, "")
+			}
 			guards[n], order = g, append(order, g)
 			if !change.Sealed {
 				outer = g
@@ -56,6 +59,8 @@ func placeGuards(changes *schedule.Changes) (map[*ast.Node]*guard, []nest.Condit
 	}
 	return guards, all
 }
+
+func comesFirst(c nest.Condition) bool { return c.First }
 
 func isGuarded(c nest.Condition) bool { return c.State == nest.Guarded }
 
@@ -167,9 +172,15 @@ func (g *guard) obstacleToCopying(file *ast.File) string {
 	return ""
 }
 
-// tests lists the guard's in order, without repeats, after some others. For pricing it leaves out those about addresses.
-func (g *guard) tests(first []*ast.Node, priced bool) (tests []*ast.Node) {
-	all := slices.Clone(first)
+// tests lists the guard's in order, without repeats, and with some others early on. For pricing it leaves out those about addresses.
+func (g *guard) tests(early []*ast.Node, priced bool) (tests []*ast.Node) {
+	var all []*ast.Node
+	for _, c := range g.conditions {
+		if c.First {
+			all = append(all, c.Tests...)
+		}
+	}
+	all = append(all, early...)
 	for _, addresses := range []bool{false, true} {
 		for _, c := range g.conditions {
 			if isGuarded(c) && c.AboutAddresses() == addresses && !(priced && addresses) {
@@ -182,6 +193,9 @@ func (g *guard) tests(first []*ast.Node, priced bool) (tests []*ast.Node) {
 		if text := ast.Format(test); !seen[text] {
 			seen[text] = true
 			tests = append(tests, test)
+		}
+		if test.Op == ">" || test.Op == "<" {
+			seen[ast.Format(ast.NewBinary(test.Op+"=", test.Kids[0], test.Kids[1]))] = true
 		}
 	}
 	return tests

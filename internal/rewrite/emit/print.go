@@ -170,9 +170,6 @@ func (p *printer) wrapper(old []*ast.Node, n *ast.Node) {
 		p.region(old, n.Kids)
 	case n.Kind == ast.If:
 		p.version(old, n, indent)
-	case n.Buried:
-		p.startLine(indent)
-		p.contents(old, n, indent)
 	default:
 		p.startLine(indent)
 		p.braced(old, n, indent, "")
@@ -194,7 +191,7 @@ func (p *printer) braced(old []*ast.Node, block *ast.Node, indent, comment strin
 	outer := p.extra
 	p.extra += p.unit
 	p.write("{" + comment + p.newline + p.extra + indent)
-	p.contents(old, block, indent)
+	p.region(old, block.Kids)
 	end := old[len(old)-1].Span.End
 	if tail := commentEnd(p.source, end); tail > max(end, p.copied) {
 		p.copy(end, tail)
@@ -202,15 +199,6 @@ func (p *printer) braced(old []*ast.Node, block *ast.Node, indent, comment strin
 	}
 	p.extra = outer
 	p.write(p.newline + p.extra + indent + "}")
-}
-
-func (p *printer) contents(old []*ast.Node, block *ast.Node, indent string) {
-	kids := block.Kids
-	if len(kids) == 2 && kids[0].Kind == ast.Assign && len(old) == 1 {
-		p.write(kids[0].Span.Text() + ";" + p.newline + p.extra + indent)
-		kids = kids[1:]
-	}
-	p.region(old, kids)
 }
 
 // commentEnd is the end of the line at an offset, if only a line comment follows there. Otherwise it is the offset.

@@ -80,10 +80,6 @@ func (b *builder) statement(old, n *ast.Node, inBlock bool) *ast.Node {
 	} else if change.Directive != nil {
 		out = b.directive(change.Directive, out)
 	}
-	if change.Preset != nil {
-		out = b.make(ast.Block, n.Span, change.Preset, out)
-		out.Buried = inBlock || versions // it needs no braces of its own
-	}
 	if !versions || b.priced {
 		return out
 	}

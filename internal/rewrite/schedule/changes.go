@@ -29,8 +29,6 @@ type Changes struct {
 
 // Change is what is put before one statement.
 type Change struct {
-	// Preset is an assignment that goes first, if there is one.
-	Preset    *ast.Node
 	Directive *ast.Directive
 	// Conditions must hold just before the statement.
 	Conditions []nest.Condition
@@ -108,9 +106,6 @@ func (s Schedule) aboutData(conditions []nest.Condition, data *nest.Data) []nest
 func (s Schedule) addKernel(c *Changes, k kernel) {
 	change, onGPU := c.at(k.loop.Node), s.recipe.Base == GPU
 	change.Directive = s.directive(k)
-	if needsPreset(k.permit) {
-		change.Preset = k.loop.Node.Init()
-	}
 	for _, statement := range k.permit.Verdict.Atomics(!onGPU) {
 		c.at(statement).Directive = &ast.Directive{Words: []string{"atomic"}}
 	}
@@ -195,15 +190,6 @@ func (s Schedule) directive(k kernel) *ast.Directive {
 		d.Clauses = append(d.Clauses, numberClause("num_teams", r.Teams), numberClause("thread_limit", r.TeamSize))
 	}
 	d.Clauses = append(d.Clauses, v.Clauses(r.Base == CPU)...)
-	kept := ast.Clause{Name: "firstprivate"}
-	for _, variable := range v.LastPrivate {
-		if mayLoseLast(k.permit) && variable != indexOf(k.permit) {
-			kept.Args = append(kept.Args, ast.NewName(variable))
-		}
-	}
-	if len(kept.Args) > 0 {
-		d.Clauses = append(d.Clauses, kept)
-	}
 	return d
 }
 

@@ -71,30 +71,7 @@ func (s Schedule) cannotShare(l *flow.Loop, permit *nest.Permit) error {
 			return fmt.Errorf("line %d needs an atomic directive, but is inside a macro expansion", statement.Line())
 		}
 	}
-	if needsPreset(permit) && (l.Node.Init().Buried || l.Node.Buried) {
-		return fmt.Errorf("the index of the loop on line %d is used after it, and would be unset if the loop did not run", l.Line())
-	}
-	if onGPU && mayLoseLast(permit) {
-		return fmt.Errorf("%s is used after the loop on line %d, and a target region would lose its value if the loop made no trips",
-			v.LastPrivate[0].Name, l.Line())
-	}
 	return s.inexact(permit)
-}
-
-func indexOf(permit *nest.Permit) *ast.Var {
-	h, _ := ast.Canonical(permit.Loop.Node)
-	return h.Index
-}
-
-// mayLoseLast reports whether a loop has lastprivate variables and may make no trips, after which compilers copy out garbage.
-func mayLoseLast(permit *nest.Permit) bool {
-	trips, constant := (&flow.Algebra{Resolve: true}).Of(permit.Loop.Trips).Constant()
-	return len(permit.Verdict.LastPrivate) > 0 && (!constant || trips <= 0)
-}
-
-// needsPreset reports whether a loop's index must be set before its directive too, in case there are no iterations.
-func needsPreset(permit *nest.Permit) bool {
-	return mayLoseLast(permit) && slices.Contains(permit.Verdict.LastPrivate, indexOf(permit))
 }
 
 // deepestCollapse is as many loops as are worth sharing out as one.

@@ -58,17 +58,38 @@ func boundsChange(inner, outer *flow.Loop) bool {
 // checkEarly makes sure that the inner headers of a band can be evaluated before it is known that the outer loops run.
 func (a *Analysis) checkEarly(band []*flow.Loop, v *Verdict) {
 	for i, inner := range band {
-		if i == 0 || !a.Exact() || !slices.ContainsFunc(inner.Node.Kids[:3], func(n *ast.Node) bool { return n.Any(mayTrap) }) {
-			continue
-		}
-		for _, outer := range band[:i] {
-			s := a.guards()
-			if runs := s.of(outer.Limits[0].Gap, 0).Shift(-1); !s.proves(runs, nil) {
-				text := fmt.Sprintf("the loop on line %d runs, so that the bounds on line %d can be evaluated", outer.Line(), inner.Line())
-				v.Conditions = v.Conditions.With(Condition{Kind: Numeric, Text: text, NeedsOriginal: true, atLeastZero: []poly.Poly{runs}})
+		if slices.ContainsFunc(inner.Node.Kids[:3], func(n *ast.Node) bool { return n.Any(mayTrap) }) {
+			for _, outer := range band[:i] {
+				for _, c := range a.runs(outer, fmt.Sprintf("the bounds on line %d can be evaluated", inner.Line())) {
+					c.First = true
+					v.Conditions = v.Conditions.With(c)
+				}
 			}
 		}
 	}
+}
+
+// checkIdle keeps a loop that moves outwards from running for ever, where the original never entered it.
+func (a *Analysis) checkIdle(band, order []*flow.Loop, v *Verdict) {
+	for i, inner := range band {
+		if plainlyEnds(inner) {
+			continue
+		}
+		for _, outer := range band[:i] {
+			if slices.Index(order, inner) < slices.Index(order, outer) {
+				v.Conditions = v.Conditions.With(a.runs(outer, fmt.Sprintf("the loop on line %d is not idle", inner.Line()))...)
+			}
+		}
+	}
+}
+
+// plainlyEnds reports whether a canonical loop ends whatever its bound, and no bound of it can have wrapped round.
+func plainlyEnds(l *flow.Loop) bool {
+	h, _ := ast.Canonical(l.Node)
+	_, fixedStep := ast.Constant(h.Amount)
+	index, bound := h.Index.Type, h.Bound.Type
+	signed := !index.Unsigned && !bound.Unsigned && index.Bytes >= max(bound.Bytes, 4)
+	return fixedStep && h.Op != "!=" && (signed || index.Kind == ast.Pointer)
 }
 
 func mayTrap(n *ast.Node) bool {
@@ -110,7 +131,43 @@ func (a *Analysis) Collapse(l *flow.Loop, count int) *Verdict {
 		combined.Conditions = combined.Conditions.With(v.Conditions...)
 	}
 	a.checkEarly(band, &combined)
+	a.checkCount(band, &combined)
 	return &combined
+}
+
+// checkCount makes sure that the widest index of a collapsed band can count all of its iterations, as GCC has it do.
+func (a *Analysis) checkCount(band []*flow.Loop, v *Verdict) {
+	if !a.Exact() {
+		return
+	}
+	s := a.guards()
+	widest, count := uint8(0), poly.Int(1)
+	for _, l := range band {
+		h, _ := ast.Canonical(l.Node)
+		widest = max(widest, l.PhiOf(h.Index).Type.Bytes)
+		count = count.Times(s.of(l.Limits[0].Gap, 0))
+	}
+	if widest == 8 || widest == 4 && numbersIterations(band[len(band)-1], v) {
+		return
+	}
+	_, most := rangeOf(flow.Type{Bytes: widest, Unsigned: true})
+	if room := poly.Int(most).Minus(count); !s.proves(room, nil) {
+		text := fmt.Sprintf("the collapsed loops on line %d have fewer than 2^%d iterations", band[0].Line(), 8*widest)
+		v.Conditions = v.Conditions.With(Condition{Kind: Numeric, Text: text, NeedsOriginal: true, atLeastZero: []poly.Poly{room}})
+	}
+}
+
+// numbersIterations reports whether each iteration of an independent band stores to an element of its own, which an int picks.
+func numbersIterations(innermost *flow.Loop, v *Verdict) bool {
+	return len(v.Updates) == 0 && slices.ContainsFunc(innermost.Accesses, func(store *flow.Access) bool {
+		element, root := store.Address, store.Address.Root()
+		always := store.Store && store.Loop == innermost && store.Guard.Is(1)
+		if !always || element.Op != flow.Offset || element.Args[0] != root || root.Varies != 0 || root.Loop.Depth > 0 || v.Copies(root) {
+			return false
+		}
+		subscript := element.Args[1]
+		return subscript.Op == flow.Convert && subscript.Args[0].Type == flow.Type{Class: flow.Integer, Bytes: 4}
+	})
 }
 
 func subset[T comparable](some, all []T) bool {
@@ -167,6 +224,7 @@ func (a *Analysis) Reorder(band, order []*flow.Loop) *Verdict {
 	v.Conditions = v.Conditions.With(s.conditions...)
 	a.checkExposed(outer, v)
 	a.checkEarly(band, v)
+	a.checkIdle(band, order, v)
 	return &Verdict{Parallel: len(v.Reasons) == 0, Reasons: v.Reasons, Conditions: v.Conditions}
 }
 

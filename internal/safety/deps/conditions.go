@@ -38,6 +38,8 @@ type Condition struct {
 	Roots        []*flow.Value
 	// NeedsOriginal is set if, when it fails, running the changed loop on one thread is not enough.
 	NeedsOriginal bool
+	// First is set if the changed code's other tests are safe to evaluate only once this one has passed.
+	First bool
 
 	// atLeastZero and zero hold the terms of a LongRows or Numeric condition, and small the sizes that must be below 2^63.
 	atLeastZero, zero, small []poly.Poly
@@ -129,5 +131,9 @@ func (a *Analysis) Tests(c Condition) ([]*ast.Node, bool) {
 		return nil, false
 	}
 	tests = append(s.prerequisites, tests...)
-	return tests, !slices.Contains(tests, nil)
+	unfit := func(test *ast.Node) bool { return test == nil || len(ast.Format(test)) > longestTest }
+	return tests, !slices.ContainsFunc(tests, unfit)
 }
+
+// longestTest is as many characters as a reader can be asked to check.
+const longestTest = 200

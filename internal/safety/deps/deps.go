@@ -27,9 +27,9 @@ type Analysis struct {
 	statements       func() map[*ast.Node]bool
 	callersConstants func() map[*flow.Value]int64
 
-	// guards writes the tests of an exact program's conditions. Granted lists those that all of its answers rest on.
-	guards  func() *speller
+	// Granted lists the conditions that all of an exact program's answers rest on.
 	Granted Conditions
+	speller *speller
 }
 
 // Context is what the code around a detailed program tells.
@@ -46,8 +46,16 @@ func newAnalysis(p *flow.Program, context Context) *Analysis {
 	a := &Analysis{Program: p, context: context}
 	a.callersConstants = sync.OnceValue(a.findCallersConstants)
 	a.statements = sync.OnceValue(a.findStatements)
-	a.guards = sync.OnceValue(func() *speller { return a.newSpeller(a.Tops()) })
 	return a
+}
+
+// guards gives the speller for an exact program's tests, with nothing assumed.
+func (a *Analysis) guards() *speller {
+	if a.speller == nil {
+		a.speller = a.newSpeller(a.Tops())
+	}
+	a.speller.conditions, a.speller.given = nil, nil
+	return a.speller
 }
 
 // Tops lists the outermost loops of the program's own text.
@@ -107,6 +115,7 @@ func (a *Analysis) judge(l *flow.Loop) *Verdict {
 		return &Verdict{Reasons: v.Reasons}
 	}
 	a.checkStack(l, v)
+	a.checkLastValues(l, v)
 	v.Parallel = len(v.Reasons) == 0
 	return v
 }

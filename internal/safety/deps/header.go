@@ -62,6 +62,8 @@ func (a *Analysis) headerProblem(l *flow.Loop) string {
 		return problem
 	case hasNeedlessParentheses(l.Node, h.Index):
 		return "compilers take no parentheses round the index or the clauses of an OpenMP loop"
+	case typeDecidesTest(h):
+		return "the type of " + h.Index.Name + " alone decides its test"
 	case h.Index.Type.Enum:
 		return "the index " + h.Index.Name + " is an enumeration"
 	case l.Node.Body().Any(func(n *ast.Node) bool { return n.Target().Is(h.Index) }):
@@ -88,6 +90,21 @@ func (a *Analysis) headerProblem(l *flow.Loop) string {
 		}
 	}
 	return ""
+}
+
+// typeDecidesTest reports a test such as "i < 0" of an unsigned index, which GCC folds away and then rejects.
+func typeDecidesTest(h ast.Header) bool {
+	bound, constant := ast.Constant(h.Bound)
+	t := h.Index.Type
+	if !constant || t.Kind != ast.Int {
+		return false
+	}
+	least, most := rangeOf(flow.Type{Bytes: uint8(min(t.Bytes, 7)), Unsigned: t.Unsigned})
+	if h.Op == "<" || h.Op == ">=" {
+		bound--
+	}
+	unsignedTest := h.Bound.Type.Unsigned && h.Bound.Type.Bytes >= max(t.Bytes, 4)
+	return bound < 0 && unsignedTest || t.Bytes < 8 && bound >= most || bound < least && (t.Bytes < 8 || t.Unsigned)
 }
 
 func hasNeedlessParentheses(loop *ast.Node, index *ast.Var) bool {
@@ -136,5 +153,30 @@ func (a *Analysis) checkStack(l *flow.Loop, v *Verdict) {
 			c.Kind = Unchecked
 		}
 		v.Conditions = v.Conditions.With(c)
+	}
+}
+
+// runs gives the condition, unless it is proved, that a canonical loop makes a trip.
+func (a *Analysis) runs(l *flow.Loop, purpose string) []Condition {
+	if !a.Exact() {
+		return nil
+	}
+	s := a.guards()
+	more := s.of(l.Limits[0].Gap, 0).Shift(-1)
+	if s.proves(more, nil) {
+		return nil
+	}
+	text := fmt.Sprintf("the loop on line %d runs, so that %s", l.Line(), purpose)
+	return []Condition{{Kind: Numeric, Text: text, NeedsOriginal: true, atLeastZero: []poly.Poly{more}}}
+}
+
+// checkLastValues makes sure that there is a last iteration to copy variables from. OpenMP does not say what they hold otherwise.
+func (a *Analysis) checkLastValues(l *flow.Loop, v *Verdict) {
+	copied := slices.Clone(v.LastPrivate)
+	for _, linear := range v.Linear {
+		copied = append(copied, linear.Var)
+	}
+	if len(copied) > 0 && len(v.Reasons) == 0 {
+		v.Conditions = v.Conditions.With(a.runs(l, copied[0].Name+" has a last value")...)
 	}
 }

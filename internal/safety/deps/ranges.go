@@ -5,6 +5,7 @@ import (
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/analysis/poly"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 // ranger finds the least and greatest values that subscripts take in some
@@ -190,9 +191,30 @@ func (r *ranger) extreme(op flow.Op, terms []poly.Poly) poly.Poly {
 	kept := r.contenders(op, terms)
 	result := kept[0]
 	for _, term := range kept[1:] {
-		result = r.derive(op, result, term)
+		lead := term.Minus(result).Scale(1 - 2*ast.Truth(op == flow.Min))
+		switch {
+		case growsWithSizes(lead):
+			r.require(lead)
+			result = term
+		case growsWithSizes(lead.Scale(-1)):
+			r.require(lead.Scale(-1))
+		default:
+			result = r.derive(op, result, term)
+		}
 	}
 	return result
+}
+
+// growsWithSizes reports whether a polynomial is a product of sizes, less only smaller terms that are made of
+// the same ones. It is negative only for tiny sizes, so a test of it is shorter than a choice, and loses nothing.
+func growsWithSizes(p poly.Poly) bool {
+	products := slices.DeleteFunc(slices.Clone(p), func(t poly.Term) bool { return t.Mono.Degree() < 2 || t.Coef < 0 })
+	return len(products) > 0 && !slices.ContainsFunc(p, func(t poly.Term) bool {
+		return t.Coef < 0 && !slices.ContainsFunc(products, func(product poly.Term) bool {
+			_, rest := poly.Poly{{Coef: 1, Mono: product.Mono}}.Divide(poly.Poly{{Coef: 1, Mono: t.Mono}})
+			return len(rest) == 0
+		})
+	})
 }
 
 // reaching states that a point is reached, within the ranger's loops.

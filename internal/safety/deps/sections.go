@@ -141,8 +141,7 @@ func (s *speller) writeGuard(data *Data) {
 		data.Conditions = data.Conditions.With(blocker("every loop under line %d runs, so that its sections can be worked out", line))
 		return
 	}
-	tests := s.prerequisites
-	data.MayTrap = len(tests) > 0
+	tests, mayTrap := s.prerequisites, len(s.prerequisites) > 0
 	for _, condition := range s.conditions {
 		s.begin()
 		s.narrow = false
@@ -153,7 +152,7 @@ func (s *speller) writeGuard(data *Data) {
 		data.Conditions = data.Conditions.With(blocker("the bounds of the loops under line %d can be written before it", line))
 		return
 	}
-	data.WhenRunning = tests
+	data.WhenRunning, data.MayTrap = tests, mayTrap
 }
 
 // multipliesWide reports whether a subscript holds a 64-bit product.
@@ -239,7 +238,7 @@ func (s *speller) bestRange(u *use, element poly.Poly) (low, length poly.Poly, c
 	switch {
 	case bounded && length == nil:
 		return nil, nil, nil
-	case bounded && whole && !extent.Hint && s.chooses(low, length):
+	case bounded && whole && !extent.Hint && (s.chooses(low, length) || s.plainlyBeyond(low, length, declared)):
 		low, length = nil, declared
 	case bounded && (certain || whole && !extent.Hint && s.proves(low, nil) && s.proves(declared, low.Plus(length))):
 	case whole && !extent.Hint:
@@ -255,7 +254,35 @@ func (s *speller) bestRange(u *use, element poly.Poly) (low, length poly.Poly, c
 		return nil, nil, []Condition{unknown}
 	}
 	s.require(length.Shift(-1))
+	if s.isConstantInEachBuild(length) && !s.neverNegative(length) {
+		length = s.derive(flow.Max, length, nil) // compilers reject a negative length even where it is never reached
+	}
 	return low, length, conditions
+}
+
+// plainlyBeyond reports whether a compiler could see, in some build, that a section is not within its array.
+func (s *speller) plainlyBeyond(low, length, declared poly.Poly) bool {
+	outside := func(room poly.Poly) bool { return s.isConstantInEachBuild(room) && !s.neverNegative(room) }
+	return slices.ContainsFunc([]poly.Poly{low, declared.Minus(low), declared.Minus(length), declared.Minus(low).Minus(length)}, outside)
+}
+
+func (s *speller) isConstantInEachBuild(p poly.Poly) bool {
+	return !s.resolved(p).Has(func(atom poly.Atom) bool {
+		if d, found := s.derived[atom]; found {
+			return !s.isConstantInEachBuild(d.x) || !s.isConstantInEachBuild(d.y)
+		}
+		v := s.valueOf(atom)
+		if v == nil {
+			return true
+		}
+		_, constant := (&flow.Algebra{Resolve: true, Pin: true}).Of(v).Constant()
+		return !constant
+	})
+}
+
+// neverNegative takes a macro that gives a size not to be negative itself.
+func (s *speller) neverNegative(p poly.Poly) bool {
+	return !slices.ContainsFunc(s.resolved(p), func(t poly.Term) bool { return t.Coef < 0 })
 }
 
 // touchedRange bounds the elements that a use may touch, and says whether it is certain to touch both ends.

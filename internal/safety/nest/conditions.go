@@ -36,6 +36,8 @@ type Condition struct {
 	Tests []*ast.Node
 	// NeedsOriginal is set if, when a test fails, running the changed code on one thread is not enough.
 	NeedsOriginal bool
+	// First is set if the changed code's other tests are safe to evaluate only once these have passed.
+	First bool
 }
 
 // AboutAddresses reports whether the condition says that some memory is not some other.
@@ -52,7 +54,7 @@ func (n *Nest) resolve(conditions deps.Conditions) (resolved []Condition) {
 		if n.proved(c) {
 			continue
 		}
-		out := Condition{Kind: c.Kind, Text: c.Text, Remedy: c.Remedy, NeedsOriginal: c.NeedsOriginal}
+		out := Condition{Kind: c.Kind, Text: c.Text, Remedy: c.Remedy, NeedsOriginal: c.NeedsOriginal, First: c.First}
 		for _, root := range c.Roots {
 			out.Names = append(out.Names, root.Label())
 		}
@@ -64,7 +66,9 @@ func (n *Nest) resolve(conditions deps.Conditions) (resolved []Condition) {
 		} else if tests, writable := n.analysis.Tests(c); writable {
 			out.State, out.Tests = Guarded, tests
 		}
-		resolved = append(resolved, out)
+		if out.State != Guarded || len(out.Tests) > 0 {
+			resolved = append(resolved, out)
+		}
 	}
 	return resolved
 }

@@ -1,0 +1,147 @@
+package hostile_test
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/loopcast/loopcast/predict"
+)
+
+var (
+	kernelCount = flag.Int("kernels", 200, "how many random kernels to try")
+	firstKernel = flag.Int("first", 0, "the number of the first")
+	seed        = flag.Uint64("seed", 1, "their seed")
+	quick       = flag.Bool("quick", false, "use only the build whose threads take turns")
+)
+
+const batchSize = 50
+
+var devices = []string{"xeon-16", "h100-sxm"}
+
+// offers lists the text that each option of a file gives, then that of its whole patch.
+func offers(advice *predict.Advice, policy predict.Policy, keep func(function string) bool) (variants []variant, err error) {
+	add := func(name string, choices []predict.Choice) {
+		text := string(advice.Apply(choices))
+		if len(choices) > 0 && !slices.ContainsFunc(variants, func(v variant) bool { return v.text == text }) {
+			variants, err = append(variants, variant{name, text}), errors.Join(err, advice.Check(choices))
+		}
+	}
+	for regions := slices.Clone(advice.Regions); len(regions) > 0; regions = append(regions[1:], regions[0].Parts...) {
+		region := regions[0].Under(policy)
+		for _, o := range region.Options {
+			if len(o.Edits) > 0 && keep(region.Function) {
+				add(fmt.Sprintf("%s on line %d", o.Variant, region.Line), []predict.Choice{{Region: &region, Option: o}})
+			}
+		}
+	}
+	policy.Offload = true
+	add("the whole patch", slices.DeleteFunc(advice.Choose(policy), func(c predict.Choice) bool { return !keep(c.Region.Function) }))
+	return variants, err
+}
+
+func newTrial(ctx context.Context, number int) (*trial, error) {
+	t := &trial{kernel: newKernel(*seed, number), name: fmt.Sprint("k", number)}
+	p, err := predict.Load(predict.Options{Predictor: "analytic", AssumeDistinct: t.assumeDistinct})
+	if err != nil {
+		return nil, err
+	}
+	source := predict.Source{Path: t.name + ".c", Text: []byte(strings.NewReplacer("#ifndef K_BATCH\n", "", "#endif\n", "").Replace(worldType) + "// kernel\n" + unmarked(t.text))}
+	advice, err := p.Advise(ctx, source, predict.AdviseOptions{Set: t.sizes, Devices: devices})
+	if err == nil {
+		// Sums of small integers are exact in any order.
+		policy := predict.Policy{MinSpeedup: 1, ReorderFP: !t.element.real && t.element.bytes <= 2}
+		t.variants, err = offers(advice, policy, func(function string) bool { return function != "K_enter" })
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w\n%s", err, source.Text)
+	}
+	for i, v := range t.variants {
+		_, t.variants[i].text, _ = strings.Cut(v.text, "// kernel\n")
+	}
+	return t, nil
+}
+
+func builds(t *testing.T) []build {
+	if _, err := exec.LookPath("gcc"); err != nil || runtime.GOOS != "linux" {
+		require.Empty(t, os.Getenv("LOOPCAST_REQUIRE_TOOLS"), "gcc is required")
+		t.Skip("needs gcc on Linux")
+	}
+	all := []build{takingTurns, withGCC}
+	if *quick {
+		return all[:1]
+	}
+	if clang := os.Getenv("LOOPCAST_OFFLOAD_CC"); clang != "" {
+		offloading, err := withOffloading(clang)
+		require.NoError(t, err)
+		all = append(all, offloading)
+	}
+	return all
+}
+
+// tally counts kernels: those offered a change, those of them whose loops ran in some valid call, and their variants.
+type tally struct{ offered, ran, variants atomic.Int64 }
+
+func tryBatch(t *testing.T, first, end int, builds []build, counts *tally) error {
+	var trials []*trial
+	for number := first; number < end; number++ {
+		trial, err := newTrial(t.Context(), number)
+		if assert.NoError(t, err) && len(trial.variants) > 0 {
+			trials = append(trials, trial)
+		}
+	}
+	w := workshop{t.Context(), t.TempDir()}
+	defer os.RemoveAll(w.dir)
+	if err := os.CopyFS(w.dir, os.DirFS("testdata")); err != nil || len(trials) == 0 {
+		return err
+	}
+	if _, err := w.run(nil, "gcc", "-O2", "-c", "driver.c", "threads.c"); err != nil {
+		return err
+	}
+	if err := w.compileProbes(trials); err != nil {
+		return err
+	}
+	for _, b := range builds {
+		faults, err := w.try(b, trials)
+		for _, fault := range faults {
+			t.Error(fault)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, trial := range trials {
+		counts.offered.Add(1)
+		counts.ran.Add(int64(min(trial.ran, 1)))
+		counts.variants.Add(int64(len(trial.variants)))
+	}
+	return nil
+}
+
+func TestEveryOfferKeepsARandomKernelsResults(t *testing.T) {
+	builds, end := builds(t), *firstKernel+*kernelCount
+	var counts tally
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for first := *firstKernel; first < end; first += batchSize {
+		group.Go(func() error { return tryBatch(t, first, min(first+batchSize, end), builds, &counts) })
+	}
+	require.NoError(t, group.Wait())
+	t.Logf("%d of %d kernels were offered a change, in %d variants; %d of them ran",
+		counts.offered.Load(), *kernelCount, counts.variants.Load(), counts.ran.Load())
+	if *kernelCount >= 100 {
+		assert.GreaterOrEqual(t, 2*int(counts.ran.Load()), *kernelCount, "at least half must be offered a change, and run")
+	}
+}
