@@ -151,7 +151,7 @@ func (w *writer) rows(name string) *array {
 		}}
 	}
 	return &array{grid: func(row, column string) string {
-		return through(name + "[" + row + "]")("‹" + column + "¦" + width + "›")
+		return through(name)(row) + "[‹" + column + "¦" + width + "›]"
 	}}
 }
 

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/loopcast/loopcast/internal/rewrite/schedule"
+	"github.com/loopcast/loopcast/internal/safety/deps"
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
@@ -83,6 +84,8 @@ func (g *guard) passOutwards(c nest.Condition) bool {
 		return isGuarded(other) && other.AboutAddresses() && other.Text == c.Text
 	})
 	switch {
+	case c.Kind == deps.Separate:
+		return false
 	case same >= 0 && !pointerMoves:
 		outer.conditions[same].NeedsOriginal = outer.conditions[same].NeedsOriginal || c.NeedsOriginal
 	case !anyMoves:

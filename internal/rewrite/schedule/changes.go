@@ -139,6 +139,12 @@ func (s Schedule) addOffload(c *Changes, k kernel, change *Change) {
 	case k.data != nil:
 		d.Clauses, d.CopiesRest = append(d.Clauses, mapClauses(k.data, true)...), k.data.Incomplete
 		change.WhenRunning = k.data.WhenRunning
+		// The sections hold all that the kernel touches, so a test of them says the rest.
+		change.Conditions = slices.DeleteFunc(change.Conditions, func(own nest.Condition) bool {
+			return own.Kind == deps.Disjoint && slices.ContainsFunc(k.data.Conditions, func(c nest.Condition) bool {
+				return c.Text == own.Text && c.State == nest.Guarded && !s.region.Offloaded()
+			}) && s.swaps[k.loop.Node] == nil
+		})
 		change.Conditions = slices.Concat(s.aboutData(k.data.Conditions, k.data), change.Conditions)
 	case s.held.Data != nil:
 		d.Clauses = append(d.Clauses, mapClauses(s.held.Data, false)...)

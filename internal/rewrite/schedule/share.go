@@ -71,6 +71,10 @@ func (s Schedule) cannotShare(l *flow.Loop, permit *nest.Permit) error {
 			return fmt.Errorf("line %d needs an atomic directive, but is inside a macro expansion", statement.Line())
 		}
 	}
+	// GCC counts threads and chunks in the index's own type.
+	if h, _ := ast.Canonical(l.Node); h.Index.Type.Integer() && (h.Index.Type.Bytes == 1 || h.Index.Type.Bytes == 2 && s.recipe.Chunk > 0) {
+		return fmt.Errorf("the type of %s is too narrow to share the loop on line %d out by", h.Index.Name, l.Line())
+	}
 	return s.inexact(permit)
 }
 

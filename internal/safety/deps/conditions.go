@@ -43,6 +43,8 @@ type Condition struct {
 
 	// atLeastZero and zero hold the terms of a LongRows or Numeric condition, and small the sizes that must be below 2^63.
 	atLeastZero, zero, small []poly.Poly
+	// written is the test of a Separate condition, which is safe to evaluate once its sections are.
+	written *ast.Node
 }
 
 // Conditions is a list without repeats.
@@ -52,7 +54,9 @@ type Conditions []Condition
 func (list Conditions) With(more ...Condition) Conditions {
 	list = slices.Clip(list)
 	for _, c := range more {
-		at := slices.IndexFunc(list, func(known Condition) bool { return known.Text == c.Text && slices.Equal(known.Roots, c.Roots) })
+		at := slices.IndexFunc(list, func(known Condition) bool {
+			return known.Kind == c.Kind && known.Text == c.Text && slices.Equal(known.Roots, c.Roots)
+		})
 		if at < 0 {
 			list = append(list, c)
 			continue
@@ -112,7 +116,9 @@ func (a *Analysis) Tests(c Condition) ([]*ast.Node, bool) {
 	s.begin()
 	var tests []*ast.Node
 	switch c.Kind {
-	case Disjoint, Separate:
+	case Separate:
+		tests = append(tests, c.written)
+	case Disjoint:
 		if len(c.Roots) == 0 {
 			return nil, false
 		}

@@ -73,6 +73,9 @@ func (a *Analysis) headerProblem(l *flow.Loop) string {
 	case len(l.Limits) != 1 || l.Rough || l.PhiOf(h.Index).Step == nil:
 		return "the index " + h.Index.Name + " does not move steadily towards a fixed bound"
 	}
+	if mayNotHoldStart(l, h) {
+		return "the type of " + h.Index.Name + " may not hold its first value"
+	}
 	for _, phi := range l.Phis {
 		if phi.Var != h.Index && (h.Start.Mentions(phi.Var) || h.Bound.Mentions(phi.Var) || h.Amount.Mentions(phi.Var)) {
 			return "the header uses " + phi.Var.Name + ", which the body changes"
@@ -90,6 +93,19 @@ func (a *Analysis) headerProblem(l *flow.Loop) string {
 		}
 	}
 	return ""
+}
+
+// mayNotHoldStart reports a conversion that may change an index's first value, which Clang overlooks in counting the trips.
+func mayNotHoldStart(l *flow.Loop, h ast.Header) bool {
+	index, start := h.Index.Type, h.Start.Type
+	if index.Kind != ast.Int || start.Bytes == index.Bytes && start.Unsigned == index.Unsigned {
+		return false
+	}
+	if c, constant := ast.Constant(h.Start); constant {
+		return c != ast.Wrap(c, index.Bytes, index.Unsigned) || c < 0 && index.Unsigned
+	}
+	first := l.PhiOf(h.Index).Args[0]
+	return first.Op == flow.Wrap && !first.Ideal
 }
 
 // typeDecidesTest reports a test such as "i < 0" of an unsigned index, which GCC folds away and then rejects.

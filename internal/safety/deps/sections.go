@@ -29,6 +29,8 @@ type Section struct {
 	Read, Written bool
 	// Implicit is set if a kernel inside a data region finds the item without naming it again.
 	Implicit bool
+
+	covers *reach
 }
 
 // DeviceRoot is memory that kernels use.
@@ -102,7 +104,7 @@ func (a *Analysis) Data(kernels []*flow.Loop) *Data {
 	inDataRegion := len(s.loops) > 1 || kernels[0] != s.loops[0]
 	// A record must be on the device before the pointers in it can be set there.
 	slices.SortStableFunc(uses, func(x, y *use) int { return int(ast.Truth(x.root.Op == flow.Load) - ast.Truth(y.root.Op == flow.Load)) })
-	for i, u := range uses {
+	for _, u := range uses {
 		section, conditions := s.sectionOf(u)
 		data.Conditions = data.Conditions.With(conditions...)
 		if section.Item != nil {
@@ -114,19 +116,34 @@ func (a *Analysis) Data(kernels []*flow.Loop) *Data {
 			const text = "%s is copied to a plain pointer before the loop, since GCC 12 cannot keep it in a data region"
 			data.Conditions, data.Incomplete = data.Conditions.With(blocker(text, u.root.Label())), true
 		}
-		for _, other := range uses[:i] {
-			if len(data.Conditions) < maxPairs && (u.root.Op != flow.Object || other.root.Op != flow.Object) {
-				separate := disjoint(other.root, u.root)
-				separate.Kind, separate.NeedsOriginal = Separate, true
-				data.Conditions = data.Conditions.With(separate)
-			}
-		}
-	}
-	if len(data.Conditions) >= maxPairs {
-		data.Conditions = data.Conditions.With(Condition{Kind: Separate, Text: fmt.Sprintf("none of the %d arrays overlap", len(uses))})
 	}
 	s.writeGuard(data)
+	data.Conditions = data.Conditions.With(s.separation(data.Sections)...)
 	return data
+}
+
+// separation asks that no two sections meet, even in elements that the loops leave alone.
+func (s *speller) separation(sections []Section) (conditions Conditions) {
+	if len(sections)*(len(sections)-1)/2 > maxPairs {
+		return Conditions{{Kind: Separate, Text: fmt.Sprintf("none of the %d arrays overlap", len(sections))}}
+	}
+	s.narrow = false
+	for i, section := range sections {
+		for _, other := range sections[:i] {
+			if section.Root.Op == flow.Object && other.Root.Op == flow.Object {
+				continue
+			}
+			c := disjoint(other.Root, section.Root)
+			first, second := other.covers, section.covers
+			if c.Roots[0] != other.Root {
+				first, second = second, first
+			}
+			s.begin()
+			c.Kind, c.NeedsOriginal, c.written = Separate, true, s.apart(first, second)
+			conditions = append(conditions, c)
+		}
+	}
+	return conditions
 }
 
 func followsRecordPointer(item *ast.Node) bool {
@@ -180,7 +197,7 @@ func (s *speller) sectionOf(u *use) (Section, []Condition) {
 	case !knownElements(base.Type):
 		return section, []Condition{blocker("the header that gives the type of %s is found", name)}
 	case isVariable(u.root):
-		section.Item = base
+		section.Item, section.covers = base, &reach{base: base, end: poly.Int(1), scalar: true}
 		return section, nil
 	}
 	element := s.sizeOf(base.Type.Elem)
@@ -205,6 +222,7 @@ func (s *speller) sectionOf(u *use) (Section, []Condition) {
 		return section, []Condition{blocker("the extent of %s can be written before line %d", name, s.loops[0].Line())}
 	}
 	section.Item = &ast.Node{Kind: ast.Section, Type: base.Type.Elem, Kids: []*ast.Node{base, lowText, lengthText}}
+	section.covers = &reach{base: base, first: low, end: low.Plus(length)}
 	section.Implicit = len(low) == 0 && base.Kind == ast.Name && base.Type.Kind == ast.Pointer
 	section.Read = !section.Written || u.swapped || !s.overwrites(u, low.Times(element), length.Times(element))
 	return section, conditions
