@@ -79,28 +79,38 @@ func TestModelLabelledCases(t *testing.T) {
 	}
 }
 
+// intIndex matches the declaration of an index that counts upwards.
+var intIndex = regexp.MustCompile(`for \((?:int|long) (\w+ = [^;]*;[^;]*<[^;]*;)`)
+
 // The measured kernels' parallel variants were checked against their serial results, so their directives are safe ones.
 func TestMeasuredKernelsParallelLoopsAreFoundSafe(t *testing.T) {
 	paths, err := filepath.Glob(testkit.Path("measured", "train", "kernels", "*.c"))
 	require.NoError(t, err)
-	safe, directed := 0, 0
-	for _, path := range paths {
-		u, stem := load(t, path), strings.TrimSuffix(filepath.Base(path), ".c")
-		if u.Function(stem+"_cpu") == nil {
-			continue
-		}
-		serial, threaded := loopsOf(t, u, stem+"_serial", nil), loopsOf(t, u, stem+"_cpu", nil)
-		for i, l := range threaded {
-			assert.Empty(t, l.Faults, path)
-			if len(l.Directives) > 0 {
-				directed++
-				if len(serial) == len(threaded) && serial[i].Parallel {
-					safe++
+	for name, header := range map[string]string{"as written": "$0", "with size_t indices": "for (size_t $1"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			safe, directed := 0, 0
+			for _, path := range paths {
+				u := testkit.Unit(t, "#include <stddef.h>\n"+intIndex.ReplaceAllString(testkit.Read(t, path), header))
+				stem := strings.TrimSuffix(filepath.Base(path), ".c")
+				if u.Function(stem+"_cpu") == nil {
+					continue
+				}
+				serial, threaded := loopsOf(t, u, stem+"_serial", nil), loopsOf(t, u, stem+"_cpu", nil)
+				for i, l := range threaded {
+					assert.Empty(t, l.Faults, path)
+					if len(l.Directives) == 0 {
+						continue
+					}
+					directed++
+					if len(serial) == len(threaded) && serial[i].Parallel {
+						safe++
+					}
 				}
 			}
-		}
+			t.Logf("%d of %d", safe, directed)
+			assert.Equal(t, 599, directed)
+			assert.GreaterOrEqual(t, safe, 575)
+		})
 	}
-	t.Logf("%d of %d", safe, directed)
-	assert.Greater(t, directed, 500)
-	assert.GreaterOrEqual(t, float64(safe)/float64(directed), 0.95)
 }

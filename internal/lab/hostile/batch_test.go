@@ -35,7 +35,7 @@ type build struct {
 
 var tuningClauses = regexp.MustCompile(` (schedule|num_threads|num_teams|thread_limit)\([^)]*\)`)
 
-var threadSettings = []string{"OMP_NUM_THREADS=3", "OMP_WAIT_POLICY=passive", "KMP_BLOCKTIME=0", "KMP_AFFINITY=disabled"}
+var threadSettings = []string{"OMP_NUM_THREADS=3", "OMP_WAIT_POLICY=passive", "KMP_BLOCKTIME=0", "KMP_AFFINITY=disabled", "KMP_WARNINGS=0"}
 
 // takingTurns finds races whatever the timing: see testdata/threads.c. It gives threads the loops that have only simd, too.
 var takingTurns = build{

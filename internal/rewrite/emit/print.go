@@ -68,13 +68,19 @@ func continued(text []byte) bool {
 	return bytes.HasSuffix(bytes.TrimRight(text, " \t\r\n"), []byte(`\`))
 }
 
+// deeper adds the extra indentation to a line's own, and puts no space before a tab.
+func (p *printer) deeper(indent string) string {
+	spaces := strings.TrimLeft(indent, "\t")
+	return indent[:len(indent)-len(spaces)] + p.extra + spaces
+}
+
 // startLine moves to the start of a line of its own, and indents it.
 func (p *printer) startLine(indent string) {
 	p.out = bytes.TrimRight(p.out, " \t")
 	if len(p.currentLine()) > 0 || continued(p.out) {
 		p.write(p.newline)
 	}
-	p.write(p.extra + indent)
+	p.write(p.deeper(indent))
 }
 
 // copy writes source text, with the extra indentation after each line end that no backslash undoes.
@@ -87,6 +93,9 @@ func (p *printer) copy(start, end int32) {
 			continue
 		}
 		if next := text[i+1]; next != '\n' && next != '\r' {
+			for ; i+1 < end && text[i+1] == '\t'; i++ {
+				p.write("\t")
+			}
 			p.write(p.extra)
 		}
 	}
@@ -166,7 +175,7 @@ func (p *printer) wrapper(old []*ast.Node, n *ast.Node) {
 	case n.Kind == ast.Omp:
 		p.startLine(indent)
 		p.pragma(n.Directive, indent)
-		p.write(p.newline + p.extra + indent)
+		p.write(p.newline + p.deeper(indent))
 		p.region(old, n.Kids)
 	case n.Kind == ast.If:
 		p.version(old, n, indent)
@@ -178,7 +187,7 @@ func (p *printer) wrapper(old []*ast.Node, n *ast.Node) {
 
 func (p *printer) version(old []*ast.Node, n *ast.Node, indent string) {
 	p.startLine(indent)
-	p.write("if (" + p.joined(n.Kids[0], len("if ("), " &&"+p.newline+p.extra+indent+"    ") + ") ")
+	p.write("if (" + p.joined(n.Kids[0], len("if ("), " &&"+p.newline+p.deeper(indent)+"    ") + ") ")
 	ahead := p.copied
 	p.braced(old, n.Kids[1], indent, "")
 	p.write(" else ")
@@ -190,7 +199,7 @@ func (p *printer) version(old []*ast.Node, n *ast.Node, indent string) {
 func (p *printer) braced(old []*ast.Node, block *ast.Node, indent, comment string) {
 	outer := p.extra
 	p.extra += p.unit
-	p.write("{" + comment + p.newline + p.extra + indent)
+	p.write("{" + comment + p.newline + p.deeper(indent))
 	p.region(old, block.Kids)
 	end := old[len(old)-1].Span.End
 	if tail := commentEnd(p.source, end); tail > max(end, p.copied) {
@@ -198,7 +207,7 @@ func (p *printer) braced(old []*ast.Node, block *ast.Node, indent, comment strin
 		p.copied = tail
 	}
 	p.extra = outer
-	p.write(p.newline + p.extra + indent + "}")
+	p.write(p.newline + p.deeper(indent) + "}")
 }
 
 // commentEnd is the end of the line at an offset, if only a line comment follows there. Otherwise it is the offset.
@@ -220,7 +229,7 @@ func (p *printer) pragma(d *ast.Directive, indent string) {
 	rest := *d
 	rest.Clauses = slices.DeleteFunc(slices.Clone(d.Clauses), func(c ast.Clause) bool { return c.Name == "if" })
 	p.write("#pragma omp " + rest.String() + " if(")
-	p.write(p.joined(test.Args[0], 0, ` && \`+p.newline+p.extra+indent+p.unit+p.unit) + ")")
+	p.write(p.joined(test.Args[0], 0, ` && \`+p.newline+p.deeper(indent)+p.unit+p.unit) + ")")
 }
 
 // joined writes a conjunction on the current line, or if that would be too long, with a separator after each test.

@@ -165,7 +165,7 @@ func Describe(conditions []Condition, remedies bool) (texts []string) {
 		texts = appendNew(texts, text)
 	}
 	for _, c := range conditions {
-		if c.Kind != deps.DistinctRows && len(c.Names) == 2 && strings.HasSuffix(c.Text, "overlap") {
+		if isPair(c) && !impliedByRows(c, conditions) {
 			arrays = appendNew(arrays, c.Names...)
 		}
 	}
@@ -189,13 +189,22 @@ func Describe(conditions []Condition, remedies bool) (texts []string) {
 			add(c.Text, distinctRemedy(table))
 		case c.Kind == deps.Reordered:
 			add(c.Text, "pass --reorder-fp")
-		case c.AboutAddresses() && (len(c.Names) != 2 || !strings.HasSuffix(c.Text, "overlap")):
+		case c.AboutAddresses() && !isPair(c):
 			add(c.Text, "pass --assume-distinct")
 		case !c.AboutAddresses():
 			add(c.Text, c.Remedy)
 		}
 	}
 	return texts
+}
+
+func isPair(c Condition) bool { return len(c.Names) == 2 && strings.HasSuffix(c.Text, "overlap") }
+
+// impliedByRows reports whether a pair is a table and its own rows, of which another condition says enough.
+func impliedByRows(pair Condition, conditions []Condition) bool {
+	return strings.HasPrefix(pair.Names[1], pair.Names[0]+"[") && slices.ContainsFunc(conditions, func(c Condition) bool {
+		return c.Kind == deps.DistinctRows && c.Names[0] == pair.Names[1]
+	})
 }
 
 func distinctRemedy(names ...string) string {
