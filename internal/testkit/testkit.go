@@ -11,6 +11,7 @@ import (
 
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/parser"
 )
@@ -40,6 +41,14 @@ func Write(t testing.TB, dir string, files map[string]string) string {
 	return dir
 }
 
+// File parses a C file.
+func File(t testing.TB, path string, flags ...string) *unit.Unit {
+	t.Helper()
+	file, err := parser.ParseFile(path, parser.Options{Flags: flags})
+	require.NoError(t, err)
+	return unit.New(opaque.Open(file), nest.Settings{})
+}
+
 // Unit parses C text that must give no warning.
 func Unit(t testing.TB, text string) *unit.Unit {
 	t.Helper()
@@ -55,4 +64,12 @@ func Function(t testing.TB, text string) *unit.Function {
 	fn, err := Unit(t, text).Choose("")
 	require.NoError(t, err)
 	return fn
+}
+
+// Region parses C text, and returns the first region of its function f.
+func Region(t testing.TB, settings nest.Settings, text string) *schedule.Region {
+	t.Helper()
+	fn, err := unit.New(Unit(t, text).File, settings).Named("f")
+	require.NoError(t, err)
+	return fn.Regions(false)[0]
 }

@@ -11,19 +11,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/inspect"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
-	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/testkit"
-	"github.com/loopcast/loopcast/parser"
 )
-
-func load(t *testing.T, path string, flags ...string) *unit.Unit {
-	file, err := parser.ParseFile(path, parser.Options{Flags: flags})
-	require.NoError(t, err)
-	return unit.New(opaque.Open(file), nest.Settings{})
-}
 
 func loopsOf(t *testing.T, u *unit.Unit, function string, set map[string]float64) []inspect.Loop {
 	list, err := inspect.File(u, function, unit.Given{Set: set}, 4)
@@ -58,7 +49,7 @@ func TestModelLabelledCases(t *testing.T) {
 	t.Chdir(testkit.Path("cases"))
 	for _, c := range cases {
 		t.Run(c.File, func(t *testing.T) {
-			all := loopsOf(t, load(t, c.File, c.Flags...), c.Function, c.Set)
+			all := loopsOf(t, testkit.File(t, c.File, c.Flags...), c.Function, c.Set)
 			at := slices.IndexFunc(all, func(l inspect.Loop) bool { return l.Line == c.Line })
 			require.GreaterOrEqual(t, at, 0)
 			loop, nest := all[at], inspect.All(all[at:at+1])
