@@ -160,6 +160,9 @@ func (w workshop) try(b build, trials []*trial) (faults []string, err error) {
 				next = at + 1
 			}
 		}
+		if err != nil && len(faults) > 0 {
+			faults[len(faults)-1] += "The run ended with:\n" + output[max(len(output)-1000, 0):]
+		}
 		if next == start {
 			return faults, fmt.Errorf("%s: %w", trials[start].name, err)
 		}

@@ -152,7 +152,7 @@ func (a *Analysis) checkCount(band []*flow.Loop, v *Verdict) {
 	}
 	_, most := rangeOf(flow.Type{Bytes: widest, Unsigned: true})
 	if room := poly.Int(most).Minus(count); !s.proves(room, nil) {
-		text := fmt.Sprintf("the collapsed loops on line %d have fewer than 2^%d iterations", band[0].Line(), 8*widest)
+		text := fmt.Sprintf("the collapsed loops have fewer than 2^%d iterations", 8*widest)
 		v.Conditions = v.Conditions.With(Condition{Kind: Numeric, Text: text, NeedsOriginal: true, atLeastZero: []poly.Poly{room}})
 	}
 }

@@ -1,6 +1,7 @@
 package deps
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -82,13 +83,16 @@ func (a *Analysis) deviceUses(kernels []*flow.Loop) (uses []*use, blockers Condi
 			}
 		}
 	}
+	var first *use
 	for _, u := range uses {
 		if u.root.Op != flow.Load {
 			continue
 		}
 		record := recordOf(u.root.Args[0])
 		holder := known[record]
-		if record == u.root.Args[0] || holder == nil || record.Op == flow.Load || holder.written() {
+		// Given members of two records, Clang 19 attaches some to the wrong one.
+		first = cmp.Or(first, holder)
+		if record == u.root.Args[0] || holder == nil || holder != first || record.Op == flow.Load || holder.written() {
 			blockers = blockers.With(blocker("%s is copied to a plain pointer before the loop, since map cannot follow it", u.root.Label()))
 		}
 	}
