@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -30,14 +31,13 @@ func (p *Predictor) newAdviser(source Source, options AdviseOptions) (*adviser, 
 	if !slices.Contains([]string{"", "time", "energy"}, options.Objective) {
 		return nil, fmt.Errorf("unknown objective %q: it must be time or energy", options.Objective)
 	}
-	var runErr, deviceErr, err error
+	var runErr, deviceErr, sourceErr error
 	a.run, runErr = newRun(options.Threads, options.Precision)
-	a.machines, a.baseline, deviceErr = p.lineup(options.Devices)
-	err = cmp.Or(runErr, deviceErr, sizes.Check(options.Set))
-	if err == nil {
-		a.source, err = p.sources.get(source)
-	}
-	return a, err
+	var loading sync.WaitGroup
+	loading.Go(func() { a.machines, a.baseline, deviceErr = p.lineup(options.Devices) })
+	a.source, sourceErr = p.sources.get(source)
+	loading.Wait()
+	return a, cmp.Or(runErr, deviceErr, sizes.Check(options.Set), sourceErr)
 }
 
 // Advise ranks the safe changes and the devices for each loop nest of a file.

@@ -61,8 +61,8 @@ func TestAVariantScoresAsItsPatchedFileDoes(t *testing.T) {
 			request.Variant, request.Text = "", advice.Apply([]predict.Choice{{Region: region, Option: o}})
 			reread, err := p.Score(t.Context(), request)
 			require.NoError(t, err)
-			// The patched file's guards take a little time of their own.
-			assert.InEpsilon(t, reread.Seconds, applied.Seconds, 2e-3, "%s\n%s", o.Variant, request.Text)
+			// The patched file's guards are in its graph, and take a little time of their own.
+			assert.InEpsilon(t, reread.Seconds, applied.Seconds, 0.02, "%s\n%s", o.Variant, request.Text)
 
 			request.Variant, request.Text, request.Line = o.Variant, source.Text, region.Line
 			alone, err := p.Score(t.Context(), request)

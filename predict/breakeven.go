@@ -116,45 +116,58 @@ func (sc *scaling) crossing(challenger placed, holders ...placed) (float64, bool
 	return factor, step < 1 || sc.at(challenger, factor).Bill.Fit == ""
 }
 
-func (s *search) findBreakEvens(baseline placed) {
-	first := func(base schedule.Base) *placed {
-		i := slices.IndexFunc(s.chosen, func(p placed) bool {
-			return p.recipe.Base == base && (base == schedule.GPU || p.machine == s.baseline)
-		})
-		if i < 0 {
-			return nil
+// best is the chosen variant of some base that scores best: on any GPU, or else on the baseline. It is nil if there is none.
+func (s *search) best(base schedule.Base) (best *placed) {
+	for i, p := range s.chosen {
+		if p.recipe.Base == base && (base == schedule.GPU || p.machine == s.baseline) {
+			best = s.better(best, &s.chosen[i])
 		}
-		return &s.chosen[i]
 	}
-	threaded, offloaded := first(schedule.CPU), first(schedule.GPU)
+	return best
+}
+
+func (s *search) findThreadingBreakEven() {
+	sc := s.newScaling()
+	if sc == nil || s.out.energy || s.err != nil {
+		return
+	}
+	if serial := s.best(schedule.Serial); serial != nil {
+		s.out.BreakEven = sc.breakEven("threading", s.best(schedule.CPU), *serial)
+	} else if !s.site.HasDirectives() {
+		s.out.BreakEven = sc.breakEven("threading", s.best(schedule.CPU), s.unchanged())
+	}
+}
+
+// findOffloadBreakEven draws the curves too, if they are wanted.
+func (s *search) findOffloadBreakEven() {
 	sc := s.newScaling()
 	if sc == nil || s.out.energy {
 		return
 	}
-	note := func(change string, challenger *placed, holders ...placed) {
-		if challenger == nil {
-			return
-		}
-		if factor, found := sc.crossing(*challenger, holders...); found {
-			s.out.BreakEven = append(s.out.BreakEven, BreakEven{change, challenger.machine.Name, challenger.recipe.String(), sc.principal.Name, twoDigits(factor * sc.principal.Value)})
-		}
-	}
-	rivals := []placed{baseline}
-	if serial := first(schedule.Serial); serial != nil {
-		note("threading", threaded, *serial)
-	} else if !s.site.HasDirectives() {
-		note("threading", threaded, baseline)
-	}
-	if threaded != nil {
+	rivals, offloaded := []placed{s.unchanged()}, s.best(schedule.GPU)
+	if threaded := s.best(schedule.CPU); threaded != nil {
 		rivals = append(rivals, *threaded)
 	}
-	note("offload", offloaded, rivals...)
+	s.out.BreakEven = append(s.out.BreakEven, sc.breakEven("offload", offloaded, rivals...)...)
 	if offloaded != nil {
 		rivals = append(rivals, *offloaded)
 	}
 	if s.Curves {
 		sc.drawCurves(rivals)
 	}
+}
+
+// breakEven gives the size from which a challenger wins, if there is one and it does.
+func (sc *scaling) breakEven(change string, challenger *placed, holders ...placed) []BreakEven {
+	if challenger == nil {
+		return nil
+	}
+	factor, found := sc.crossing(*challenger, holders...)
+	if !found {
+		return nil
+	}
+	size := twoDigits(factor * sc.principal.Value)
+	return []BreakEven{{change, challenger.machine.Name, challenger.recipe.String(), sc.principal.Name, size}}
 }
 
 func twoDigits(x float64) float64 {

@@ -26,7 +26,10 @@ import (
 //go:embed shipped.model
 var shippedModel []byte
 
-var shipped = sync.OnceValues(func() (*model.Model, error) { return model.Parse(shippedModel) })
+var shipped = sync.OnceValue(func() *model.Model {
+	m, _ := model.Parse(shippedModel) // every test that predicts shows that it parses
+	return m
+})
 
 // ShippedModel returns the embedded model's file, to fine-tune from.
 func ShippedModel() []byte { return slices.Clone(shippedModel) }
@@ -53,38 +56,39 @@ type Options struct {
 // Predictor answers questions about code. It is safe for concurrent use, and keeps a
 // bounded cache of parsed sources, keyed by their content. Device files are read once.
 type Predictor struct {
-	options   Options
-	model     *model.Model
-	predictor string
-	sources   *sourceCache
-	devices   *lru.Cache[string, *cost.Machine]
+	options Options
+	model   func() *model.Model
+	sources *sourceCache
+	devices *lru.Cache[string, *cost.Machine]
 }
 
 const maxCachedDevices = 256
 
 // Load makes a Predictor.
 func Load(options Options) (*Predictor, error) {
-	m, err := loadModel(options)
-	if err != nil {
-		return nil, err
+	if options.Predictor != "" && !slices.Contains(model.Predictors, options.Predictor) {
+		return nil, fmt.Errorf("unknown predictor %q: it must be one of %s", options.Predictor, strings.Join(model.Predictors, ", "))
 	}
-	p := &Predictor{options: options, model: m, predictor: cmp.Or(options.Predictor, m.DefaultPredictor())}
-	if !slices.Contains(model.Predictors, p.predictor) {
-		return nil, fmt.Errorf("unknown predictor %q: it must be one of %s", p.predictor, strings.Join(model.Predictors, ", "))
+	p := &Predictor{options: options, model: shipped}
+	if options.Model == "" {
+		go shipped() // while the first source is parsed
+	} else if m, err := loadModel(options); err != nil {
+		return nil, err
+	} else {
+		p.model = func() *model.Model { return m }
 	}
 	read := options.ReadFile
 	if read == nil {
 		read = files.ReadSource
 	}
 	p.sources = newSourceCache(read, nest.Settings{AssumeDistinct: options.AssumeDistinct, StrictAlias: options.StrictAlias, StrictFP: options.StrictFP})
+	var err error
 	p.devices, err = lru.New[string, *cost.Machine](maxCachedDevices)
 	return p, err
 }
 
 func loadModel(options Options) (*model.Model, error) {
-	if options.Model == "" {
-		return shipped()
-	} else if options.ReadFile == nil {
+	if options.ReadFile == nil {
 		return model.Load(options.Model)
 	}
 	data, err := options.ReadFile(options.Model)
@@ -96,10 +100,15 @@ func loadModel(options Options) (*model.Model, error) {
 }
 
 // Name is the predictor that answers: "analytic", "graph" or "hybrid".
-func (p *Predictor) Name() string { return p.predictor }
+func (p *Predictor) Name() string { return cmp.Or(p.options.Predictor, p.model().DefaultPredictor()) }
 
 // Warning is a caveat about the model, such as that the formulas have changed since it was trained, or "".
-func (p *Predictor) Warning() string { return p.model.Warning() }
+func (p *Predictor) Warning() string {
+	if p.options.Model == "" {
+		return "" // a test holds the embedded one to this release's formulas
+	}
+	return p.model().Warning()
+}
 
 // DefaultDevices lists the devices that Advise and Place use if given none: one of each class.
 func DefaultDevices() []string { return []string{"xeon-16", "h100-sxm", "tpu-v5p", "sn40l"} }

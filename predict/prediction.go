@@ -85,12 +85,12 @@ func newRun(threads int, precision string) (cost.Run, error) {
 }
 
 func (p *Predictor) predict(c *kernel.Case) (Prediction, error) {
-	e, err := p.model.Estimate(c, p.predictor)
+	e, err := p.model().Estimate(c, p.Name())
 	if err != nil {
 		return Prediction{}, err
 	}
 	out := Prediction{Seconds: e.Seconds, Basis: e.Basis, Fit: c.Bill.Fit, CompileSeconds: c.Bill.Compile, device: c.Machine.Name, shares: e.Bill.Shares(), signals: e.Signals}
-	out.calibration, out.widening = p.model.RangeFor(p.predictor, e)
+	out.calibration, out.widening = p.model().RangeFor(p.Name(), e)
 	spread := out.calibration.Spread(e.Signals) * out.widening
 	out.Low, out.High = max(e.Seconds*math.Exp(out.calibration.Low*spread), c.Bill.Floor), e.Seconds*math.Exp(out.calibration.High*spread)
 	out.Joules, out.Limit = c.Machine.Joules(c.Work, e.Bill, e.Seconds), cost.Limit(out.shares)

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
@@ -164,7 +166,12 @@ func (s *search) shapes(base recipe, m *cost.Machine) *placed {
 	plain := s.offer(base, m)
 	base.Collapse = true
 	collapsed := s.offer(base, m)
-	best := s.better(s.refine(plain, interchange, inner), s.refine(collapsed, interchange, twoDeep))
+	// Collapsed loops are shared out alike in either order, so a swap can only change their strides.
+	changes := []func(*recipe){twoDeep}
+	if collapsed != nil && !s.site.SwapsOnlyLengthenStrides() {
+		changes = append(changes, interchange)
+	}
+	best := s.better(s.refine(plain, interchange, inner), s.refine(collapsed, changes...))
 	if best != nil && best.recipe.Inner {
 		return s.refine(best, func(r *recipe) { r.Collapse = true })
 	}
@@ -309,18 +316,38 @@ func (s *search) defaultSizes() (names []string) {
 	return names
 }
 
-// region searches every device, and describes the result.
-func (s *search) region() (Region, error) {
-	first, span := s.site.Loops[0].Node.Span, s.site.Span()
-	out := &s.out
-	out.File, out.Function, out.Line, out.Column, out.EndLine = first.File(), s.fn.Name, first.Line(), first.Column(), span.EndLine()
-	out.Rejected, out.Ignored, out.offloaded, out.DefaultSizes = []Rejection{}, s.site.Ignored(), s.site.Offloaded(), s.defaultSizes()
-	if !slices.Contains(s.machines, s.baseline) || out.Ignored {
-		s.offer(recipe{}, s.baseline)
-	}
+// unchanged is the code as written, on the baseline.
+func (s *search) unchanged() placed {
+	return s.chosen[slices.IndexFunc(s.chosen, func(p placed) bool { return p.machine == s.baseline && p.recipe == recipe{} })]
+}
+
+// fork starts a search of the same region for another goroutine.
+func (s *search) fork() *search {
+	other := *s
+	other.site, other.tried, other.chosen, other.out.Rejected = s.site.Fork(), map[recipe]*candidate{}, nil, nil
+	return &other
+}
+
+// onEveryDevice searches the CPUs and the other devices side by side, since they share few variants.
+func (s *search) onEveryDevice() {
+	others := s.fork()
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		defer unit.Guard(s.fn.Unit.Source.Name, &err)
+		others.onDevices(func(m *cost.Machine) bool { return m.Class != cost.CPU })
+		return others.err
+	})
+	s.onDevices(func(m *cost.Machine) bool { return m.Class == cost.CPU })
+	s.findThreadingBreakEven()
+	s.err = cmp.Or(group.Wait(), s.err)
+	s.chosen, s.out.Rejected = append(s.chosen, others.chosen...), append(s.out.Rejected, others.out.Rejected...)
+}
+
+func (s *search) onDevices(wanted func(*cost.Machine) bool) {
 	for _, m := range s.machines {
 		switch {
-		case out.Ignored:
+		case !wanted(m):
+			continue
 		case m.Class == cost.CPU:
 			s.onCPU(m)
 		case m.Class == cost.GPU:
@@ -330,11 +357,24 @@ func (s *search) region() (Region, error) {
 		}
 		s.offerExact(m)
 	}
+}
+
+// region searches every device, and describes the result.
+func (s *search) region() (Region, error) {
+	first, span := s.site.Loops[0].Node.Span, s.site.Span()
+	out := &s.out
+	out.File, out.Function, out.Line, out.Column, out.EndLine = first.File(), s.fn.Name, first.Line(), first.Column(), span.EndLine()
+	out.Rejected, out.Ignored, out.offloaded, out.DefaultSizes = []Rejection{}, s.site.Ignored(), s.site.Offloaded(), s.defaultSizes()
+	if !slices.Contains(s.machines, s.baseline) || out.Ignored {
+		s.offer(recipe{}, s.baseline)
+	}
+	if !out.Ignored {
+		s.onEveryDevice()
+	}
 	if s.err != nil {
 		return Region{}, s.err
 	}
-	baseline := s.chosen[slices.IndexFunc(s.chosen, func(p placed) bool { return p.machine == s.baseline && p.recipe == recipe{} })]
-	out.Baseline, out.Assumptions = Baseline{s.baseline.Name, baseline.Prediction}, assumptionsOf(s.asWritten)
+	out.Baseline, out.Assumptions = Baseline{s.baseline.Name, s.unchanged().Prediction}, assumptionsOf(s.asWritten)
 	slices.SortStableFunc(s.chosen, func(a, b placed) int { return cmp.Compare(out.score(a.Prediction), out.score(b.Prediction)) })
 	for _, p := range s.chosen {
 		option := s.option(p)
@@ -351,7 +391,7 @@ func (s *search) region() (Region, error) {
 	for _, fault := range s.site.Faults() {
 		out.Faults = append(out.Faults, Fault{fault.Kind(), fault.Directive.Span.Line(), fault.Message})
 	}
-	s.findBreakEvens(baseline)
+	s.findOffloadBreakEven()
 	return *out, s.err
 }
 

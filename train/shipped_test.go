@@ -1,6 +1,7 @@
 package train
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -55,7 +56,7 @@ func TestTheGraphPredictorRepeatsTheFormulasOnNewKernels(t *testing.T) {
 }
 
 func TestTheShippedModelIsSmallAndCurrent(t *testing.T) {
-	p, err := predict.Load(predict.Options{})
+	p, err := predict.Load(predict.Options{Model: filepath.Join("..", "predict", "shipped.model")})
 	require.NoError(t, err)
 	assert.Empty(t, p.Warning())
 	assert.Less(t, len(predict.ShippedModel()), 5_000_000)

@@ -101,19 +101,4 @@ func run() int {
 	return int(badUsage)
 }
 
-// collectLess trades memory for time, in a command whose heap stays small.
-func collectLess() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(600)
-		debug.SetMemoryLimit(300 << 20)
-	}
-}
-
-// collectMore trades time for memory, in a command whose heap is mostly rows that it must keep.
-func collectMore(rows int) {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" && rows > 200_000 {
-		debug.SetGCPercent(10)
-	}
-}
-
 func main() { os.Exit(run()) }

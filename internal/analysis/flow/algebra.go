@@ -21,16 +21,21 @@ type Algebra struct {
 // Atom is the atom that stands for v.
 func (v *Value) Atom() poly.Atom { return poly.Atom(v.ID) }
 
+func (v *Value) asPoly() poly.Poly { return v.term[:] }
+
 // Of returns v as a polynomial.
 func (a *Algebra) Of(v *Value) poly.Poly {
 	if v.Op == Const && v.Type.Class != Real && poly.Int(v.Bits).Valid() {
 		return poly.Int(v.Bits)
 	}
+	if (v.Op == Input || v.Op == Object || v.Op == Counter || v.Op == Load) && a.Known == nil {
+		return v.asPoly()
+	}
 	p, found := a.memo[v]
 	if !found {
 		p, found = a.compute(v)
 		if !found || !p.Valid() {
-			p = poly.Of(v.Atom())
+			p = v.asPoly()
 		}
 		if a.memo == nil {
 			a.memo = map[*Value]poly.Poly{}

@@ -25,11 +25,12 @@ func keyOf(op Op, t Type, bits int64, name string, args []*Value) valueKey {
 // fresh makes a value that equals no other.
 func (b *builder) fresh(op Op, t Type, args ...*Value) *Value {
 	if len(b.spare) == 0 {
-		b.spare = make([]Value, 32)
+		b.spare = make([]Value, 16)
 	}
 	v := &b.spare[0]
 	b.spare = b.spare[1:]
 	*v = Value{Op: op, Type: t, ID: int32(b.Size()), Args: append([]*Value(nil), args...), Loop: b.loop, When: b.guard}
+	v.term[0] = poly.Term{Coef: 1, Mono: poly.Monomial{v.Atom()}}
 	for _, arg := range args {
 		v.Varies |= arg.Varies
 	}

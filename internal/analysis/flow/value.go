@@ -12,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/loopcast/loopcast/internal/analysis/alias"
+	"github.com/loopcast/loopcast/internal/analysis/poly"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/internal/syntax/libc"
 )
@@ -127,7 +128,7 @@ type Value struct {
 	// Ideal marks a Wrap that is taken to change nothing.
 	Ideal bool
 
-	Loop *Loop // of a Counter, Phi, After, Ran or Left; for others, the loop that first needed the value
+	Loop *Loop // of a Counter, Phi, ExitValue, ExitCount or Escaped; for others, the loop that first needed the value
 	// When is the condition, within an iteration of Loop, under which the value is needed.
 	When    *Value
 	Var     *ast.Var
@@ -141,8 +142,11 @@ type Value struct {
 
 	// Step is what each iteration adds to a Phi, if that never changes. It is in bytes for a pointer.
 	Step *Value
-	// Closed is an After written without reference to the loop.
+	// Closed is an ExitValue written without reference to the loop.
 	Closed *Value
+
+	// term is the value as one atom.
+	term [1]poly.Term
 }
 
 // Constant is the value of an integer constant, named or not.

@@ -1,6 +1,9 @@
 package poly
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // Impossible reports whether c is proven to have no integer solution. Products
 // of atoms count as unknowns of their own, which can only hide a contradiction.
@@ -15,6 +18,7 @@ func (e Effort) Spent() bool { return e < 0 }
 // ImpossibleWithin is Impossible, and charges its work to effort.
 func (c Conjunction) ImpossibleWithin(effort *Effort) bool {
 	m := newMatrix(c.withoutDefinitions())
+	defer matrices.Put(m)
 	impossible := !m.removeEqualities() || !m.eliminate(func(Monomial) bool { return false })
 	*effort -= Effort(m.visited + 200*(len(c.NonNegative)+len(c.Zero)))
 	return impossible
@@ -27,6 +31,7 @@ func (c Conjunction) Project(keep func(Monomial) bool) []Poly {
 		bounds = append(bounds, p, p.Scale(-1))
 	}
 	m := newMatrix(Conjunction{NonNegative: bounds})
+	defer matrices.Put(m)
 	if !m.eliminate(keep) {
 		return []Poly{Int(-1)}
 	}
@@ -44,9 +49,15 @@ func (c Conjunction) Project(keep func(Monomial) bool) []Poly {
 // withoutDefinitions substitutes each linear equation that defines an atom,
 // which also makes the products that hold that atom comparable.
 func (c Conjunction) withoutDefinitions() Conjunction {
-	for i := 0; i < len(c.Zero); i++ {
+	isProduct := func(t Term) bool { return t.Mono[1] != 0 }
+	hasProduct := func(p Poly) bool { return slices.ContainsFunc(p, isProduct) }
+	if len(c.Zero) == 0 || !slices.ContainsFunc(c.NonNegative, hasProduct) && !slices.ContainsFunc(c.Zero, hasProduct) {
+		return c // the matrix solves linear equations by itself
+	}
+	c = c.clone()
+	for i := range c.Zero {
 		p := c.Zero[i]
-		if slices.ContainsFunc(p, func(t Term) bool { return t.Mono[1] != 0 }) || !p.Valid() {
+		if hasProduct(p) || !p.Valid() {
 			continue
 		}
 		if at := slices.IndexFunc(p, func(t Term) bool { return t.Mono[0] != 0 && (t.Coef == 1 || t.Coef == -1) }); at >= 0 {
@@ -62,10 +73,17 @@ type matrix struct {
 	columns          []Monomial
 	rows, equalities [][]int64
 	visited          int
+	// cells holds the rows, and spare the next list of them.
+	cells []int64
+	spare [][]int64
 }
 
+// A file's proofs make thousands of small matrices.
+var matrices = sync.Pool{New: func() any { return new(matrix) }}
+
 func newMatrix(c Conjunction) *matrix {
-	m := &matrix{columns: make([]Monomial, 1, 16)}
+	m := matrices.Get().(*matrix)
+	m.columns, m.cells, m.visited = append(m.columns[:0], Monomial{}), m.cells[:0], 0
 	for _, list := range [...][]Poly{c.NonNegative, c.Zero} {
 		for _, p := range list {
 			for _, t := range p {
@@ -75,22 +93,33 @@ func newMatrix(c Conjunction) *matrix {
 			}
 		}
 	}
-	width := len(m.columns)
-	cells := make([]int64, width*(len(c.NonNegative)+len(c.Zero)))
-	fill := func(list []Poly) [][]int64 {
-		rows := make([][]int64, 0, len(list))
-		for _, p := range list {
-			if p.Valid() {
-				for _, t := range p {
-					cells[slices.Index(m.columns, t.Mono)] = t.Coef
-				}
-				rows, cells = append(rows, cells[:width:width]), cells[width:]
-			}
-		}
-		return rows
-	}
-	m.rows, m.equalities = fill(c.NonNegative), fill(c.Zero)
+	m.rows, m.equalities = m.fill(m.rows[:0], c.NonNegative), m.fill(m.equalities[:0], c.Zero)
 	return m
+}
+
+func (m *matrix) fill(rows [][]int64, list []Poly) [][]int64 {
+	for _, p := range list {
+		if !p.Valid() {
+			continue
+		}
+		row := m.newRow()
+		for _, t := range p {
+			row[slices.Index(m.columns, t.Mono)] = t.Coef
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (m *matrix) newRow() []int64 {
+	start, width := len(m.cells), len(m.columns)
+	if start+width > cap(m.cells) {
+		start, m.cells = 0, make([]int64, 0, 2*cap(m.cells)+32*width)
+	}
+	m.cells = m.cells[:start+width]
+	row := m.cells[start : start+width : start+width]
+	clear(row)
+	return row
 }
 
 // combine stores a*x + b*y in out. On overflow it stores 0, which states nothing.
@@ -122,6 +151,8 @@ func content(coefs []int64) int64 {
 // removeEqualities solves each equality exactly over the integers, by Euclid's
 // algorithm on its columns. It returns false on a contradiction.
 func (m *matrix) removeEqualities() bool {
+	all := m.equalities
+	defer func() { m.equalities = all }() // to keep its room
 	for len(m.equalities) > 0 {
 		row := m.equalities[0]
 		g := content(row[1:])
@@ -140,9 +171,11 @@ func (m *matrix) removeEqualities() bool {
 			continue
 		}
 		m.equalities = m.equalities[1:]
-		for _, other := range slices.Concat(m.equalities, m.rows) {
-			if pivot != 0 && other[pivot] != 0 {
-				combine(other, 1, other, -other[pivot]*row[pivot], row)
+		for _, others := range [...][][]int64{m.equalities, m.rows} {
+			for _, other := range others {
+				if pivot != 0 && other[pivot] != 0 {
+					combine(other, 1, other, -other[pivot]*row[pivot], row)
+				}
 			}
 		}
 	}
@@ -175,22 +208,27 @@ func (m *matrix) eliminate(keep func(Monomial) bool) bool {
 		if column == 0 {
 			return true
 		}
-		var next [][]int64
-		for _, row := range m.rows {
-			if row[column] == 0 {
+		next, lowers, uppers := m.spare[:0], make([]int, 0, 16), make([]int, 0, 16)
+		for i, row := range m.rows {
+			switch {
+			case row[column] > 0:
+				lowers = append(lowers, i)
+			case row[column] < 0:
+				uppers = append(uppers, i)
+			default:
 				next = append(next, row)
 			}
 		}
-		for _, lower := range m.rows {
-			for _, upper := range m.rows {
-				if lower[column] > 0 && upper[column] < 0 && len(next) < maxRows {
-					sum := make([]int64, len(lower))
+		for _, i := range lowers {
+			for _, j := range uppers {
+				if len(next) < maxRows {
+					lower, upper, sum := m.rows[i], m.rows[j], m.newRow()
 					combine(sum, -upper[column], lower, lower[column], upper)
 					next = append(next, sum)
 				}
 			}
 		}
-		m.rows = next
+		m.rows, m.spare = next, m.rows
 	}
 	return false
 }

@@ -68,10 +68,10 @@ func (f Formula) Empty() bool {
 	return f.kind == all && !slices.ContainsFunc(f.parts, func(part Formula) bool { return !part.Empty() })
 }
 
-// Map replaces the atoms throughout f.
-func (f Formula) Map(replace func(Atom) Poly) Formula {
+// Map replaces each polynomial of f.
+func (f Formula) Map(replace func(Poly) Poly) Formula {
 	if f.kind == nonNegative || f.kind == zero {
-		return relation(f.kind, f.poly.Map(replace))
+		return relation(f.kind, replace(f.poly))
 	}
 	parts := make([]Formula, len(f.parts))
 	for i, part := range f.parts {
@@ -104,7 +104,7 @@ type branch struct {
 }
 
 func (b branch) with(f Formula) branch {
-	b.NonNegative, b.Zero = slices.Clip(b.NonNegative), slices.Clip(b.Zero)
+	// The search is depth first, so a branch may write over what its finished siblings added.
 	later := b.choices
 	b.choices = nil
 	b.add(f)
@@ -136,7 +136,7 @@ func (f Formula) Certain() Conjunction { return branch{}.with(f).Conjunction }
 const searchBudget = 600
 
 // Cases calls visit for each way of making f's choices that cannot be ruled
-// out. It reports whether it got through them all: visit may stop it, and so may its budget.
+// out, and visit must not keep it. It reports whether it got through them all: visit may stop it, and so may its budget.
 func (f Formula) Cases(effort *Effort, visit func(Conjunction) bool) bool {
 	budget := searchBudget
 	var search func(b branch) bool
@@ -160,7 +160,7 @@ func (f Formula) Cases(effort *Effort, visit func(Conjunction) bool) bool {
 		}
 		return true
 	}
-	return search(branch{}.with(f))
+	return search(branch{Conjunction: Conjunction{NonNegative: make([]Poly, 0, 24)}}.with(f))
 }
 
 // Impossible reports whether f is proven to have no integer solution. Earlier choices are tried first.
@@ -207,15 +207,19 @@ func (c Conjunction) solve(effort *Effort) bool {
 		}
 	}
 	for try := range int64(4) {
-		if c.substitute(atom, Int(start+try*step)).solve(effort) {
+		if c.clone().substitute(atom, Int(start+try*step)).solve(effort) {
 			return true
 		}
 	}
 	return false
 }
 
+func (c Conjunction) clone() Conjunction {
+	return Conjunction{slices.Clone(c.NonNegative), slices.Clone(c.Zero)}
+}
+
+// substitute changes c in place.
 func (c Conjunction) substitute(a Atom, value Poly) Conjunction {
-	c.NonNegative, c.Zero = slices.Clone(c.NonNegative), slices.Clone(c.Zero)
 	for _, list := range [][]Poly{c.NonNegative, c.Zero} {
 		for i := range list {
 			list[i] = list[i].Substitute(a, value)

@@ -219,15 +219,26 @@ func (p Poly) Map(replace func(Atom) Poly) Poly {
 
 // Substitute replaces a by value.
 func (p Poly) Substitute(a Atom, value Poly) Poly {
-	if !p.Mentions(a) {
+	if !p.Mentions(a) || !p.Valid() {
 		return p
 	}
-	return p.Map(func(b Atom) Poly {
-		if a == b {
-			return value
+	slope, rest, _ := p.Linear(a)
+	return rest.Plus(slope.Substitute(a, value).Times(value))
+}
+
+// Renumber replaces every atom by another, and must keep their order.
+func (p Poly) Renumber(replace func(Atom) Atom) Poly {
+	if !p.Valid() {
+		return p
+	}
+	p = slices.Clone(p)
+	for i := range p {
+		mono := &p[i].Mono
+		for j, a := range mono[:mono.Degree()] {
+			mono[j] = replace(a)
 		}
-		return Of(b)
-	})
+	}
+	return p
 }
 
 // Divide writes p as quotient*divisor + remainder, taking out all that it can.

@@ -2,6 +2,7 @@ package loops
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
@@ -44,7 +45,9 @@ func (p *profiler) findChains(l *flow.Loop) {
 		return
 	}
 	out, carriers := &p.Work.Loops[l.Index], p.carriers(l)
-	arrival := map[*flow.Value]cost.Latency{}
+	arrival := arrivals.Get().(map[*flow.Value]cost.Latency)
+	defer arrivals.Put(arrival)
+	clear(arrival)
 	for _, t := range p.traced[l.Index] {
 		if path := p.timeOf(t.Value, l, arrival); t.Store && path.Total() > out.Path.Total() {
 			out.Path = path
@@ -132,6 +135,8 @@ func (p *profiler) carriers(l *flow.Loop) []carrier {
 	}
 	return list
 }
+
+var arrivals = sync.Pool{New: func() any { return map[*flow.Value]cost.Latency{} }}
 
 // timeOf is when a value is ready within an iteration of l.
 func (p *profiler) timeOf(v *flow.Value, l *flow.Loop, arrival map[*flow.Value]cost.Latency) cost.Latency {

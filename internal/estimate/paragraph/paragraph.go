@@ -84,6 +84,11 @@ type builder struct {
 func Build(roots []*ast.Node, program *flow.Program, options Options) *Graph {
 	b := &builder{Options: options, visits: map[*ast.Node][]int32{}, blocks: map[*ast.Node]int32{}, strides: map[*ast.Node]flow.Stride{},
 		declarations: map[*ast.Var]int32{}, writes: map[*ast.Var]int32{}, functions: map[*ast.Function]int32{}, lastLeaf: -1}
+	size := 8 // for clauses
+	for range ast.Within(roots...) {
+		size++
+	}
+	b.Nodes, b.Edges = make([]Node, 0, size), make([]Edge, 0, 3*size)
 	b.Blocks = [][]int32{nil} // for what never runs
 	for i, visit := range program.Visits {
 		b.visits[visit.Node] = append(b.visits[visit.Node], int32(i))

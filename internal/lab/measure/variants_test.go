@@ -159,7 +159,7 @@ func TestOffloadCopiesExactlyWhatIsNeeded(t *testing.T) {
 		each + "a[i] += b[i] * f[i];":                                          {20 * n, 8 * n},
 		"for (int i = 1; i < n - 1; i++) a[i] = b[i - 1] + b[i + 1];":          {8 * n, 8 * (n - 2)},
 		"for (int i = n; i >= 0; i--) a[i] = b[n - i + 5];":                    {8 * (n + 1), 8 * (n + 1)},
-		each + "if (b[i] > 1) a[i] = 0;":                                       {16 * n, 8 * n},
+		each + "a[i] = b[i] > 1 ? 0 : a[i];":                                   {16 * n, 8 * n},
 		each + "a[2 * i] = 1;":                                                 {8 * (2*n - 1), 8 * (2*n - 1)},
 		each + "for (int j = 0; j < m; j++) a[i * m + j] = b[j];":              {8 * m, 8 * n * m},
 		each + "for (int j = 0; j < m; j++) g[i][j] = b[i];":                   {8 * n, 8 * n * m},

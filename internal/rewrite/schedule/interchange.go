@@ -48,6 +48,13 @@ func interchange(s Schedule) (Schedule, error) {
 	return s, nil
 }
 
+// SwapsOnlyLengthenStrides reports whether every pair of nested loops is in the better order for the innermost one already.
+func (r *Region) SwapsOnlyLengthenStrides() bool {
+	return !slices.ContainsFunc(r.ownLoops(), func(l *flow.Loop) bool {
+		return len(l.Children) == 1 && r.Strided(l) <= r.Strided(l.Children[0])
+	})
+}
+
 func (s Schedule) swap(l *flow.Loop) (*nest.Permit, error) {
 	inner := l.Children[0]
 	if err := cmp.Or(s.untouchable(l), s.untouchable(inner)); err != nil {

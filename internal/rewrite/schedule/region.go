@@ -41,6 +41,13 @@ func (r *Region) code() *nest.Code {
 	return r.written
 }
 
+// Fork gives the same region, for another goroutine.
+func (r *Region) Fork() *Region {
+	fork := *r
+	fork.written, fork.interchanged = nil, nil
+	return &fork
+}
+
 // Parallel says whether one of the region's own loops could be shared out as it stands.
 func (r *Region) Parallel(l *flow.Loop) (*nest.Permit, error) {
 	return r.code().Parallel(r.function.Outlined(l), 1)

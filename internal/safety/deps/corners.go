@@ -100,5 +100,5 @@ func (r *ranger) reachedAt(point flow.Point, loops []*flow.Loop, corners []corne
 }
 
 func (r *ranger) refutes(claim, given poly.Formula) bool {
-	return r.defined(poly.And(given, claim), nil).Map(r.resolveAtom).Impossible(&r.effort)
+	return r.defined(poly.And(given, claim), nil).Map(r.resolved).Impossible(&r.effort)
 }

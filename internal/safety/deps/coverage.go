@@ -107,15 +107,18 @@ func (p *prover) widen(b block, outer *flow.Loop) (block, bool) {
 // equal compares polynomials, with named constants at their values.
 func (p *prover) equal(x, y poly.Poly) bool { return len(p.resolved(x.Minus(y))) == 0 }
 
-func (p *prover) resolved(x poly.Poly) poly.Poly { return x.Map(p.resolveAtom) }
-
-func (p *prover) resolveAtom(atom poly.Atom) poly.Poly {
-	if v := p.valueOf(atom); v != nil {
-		if c, constant := v.Constant(); constant {
-			return poly.Int(c)
+// resolved replaces named constants by their values.
+func (p *prover) resolved(x poly.Poly) poly.Poly {
+	for _, term := range x {
+		for _, atom := range term.Mono[:term.Mono.Degree()] {
+			if v := p.valueOf(atom); v != nil {
+				if c, constant := v.Constant(); constant {
+					x = x.Substitute(atom, poly.Int(c))
+				}
+			}
 		}
 	}
-	return poly.Of(atom)
+	return x
 }
 
 // covered reports whether a load reads only what stores among accesses have written since an iteration of within began.
@@ -157,5 +160,5 @@ func (p *prover) covered(load *flow.Access, accesses []*flow.Access, within *flo
 			miss(block{start: rest, length: b.length.Times(p.of(l.Counter, 0))})
 		}
 	}
-	return p.defined(poly.And(missed...), nil).Map(p.resolveAtom).Impossible(&p.effort)
+	return p.defined(poly.And(missed...), nil).Map(p.resolved).Impossible(&p.effort)
 }

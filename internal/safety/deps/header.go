@@ -64,6 +64,8 @@ func (a *Analysis) headerProblem(l *flow.Loop) string {
 		return "compilers take no parentheses round the index or the clauses of an OpenMP loop"
 	case typeDecidesTest(h):
 		return "the type of " + h.Index.Name + " alone decides its test"
+	case stridesToWiderBound(h):
+		return "Clang miscounts an unsigned index that strides to a wider bound, so give " + h.Index.Name + " its bound's type"
 	case h.Index.Type.Enum:
 		return "the index " + h.Index.Name + " is an enumeration"
 	case l.Node.Body().Any(func(n *ast.Node) bool { return n.Target().Is(h.Index) }):
@@ -106,6 +108,12 @@ func mayNotHoldStart(l *flow.Loop, h ast.Header) bool {
 	}
 	first := l.PhiOf(h.Index).Args[0]
 	return first.Op == flow.Wrap && !first.Ideal
+}
+
+func stridesToWiderBound(h ast.Header) bool {
+	step, constant := ast.Constant(h.Amount)
+	index := h.Index.Type
+	return index.Kind == ast.Int && index.Unsigned && index.Bytes == 4 && h.Bound.Type.Bytes > 4 && !(constant && step == 1)
 }
 
 // typeDecidesTest reports a test such as "i < 0" of an unsigned index, which GCC folds away and then rejects.

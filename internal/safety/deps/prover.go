@@ -76,7 +76,7 @@ func (p *prover) extraAtom(key extraKey, varies bool) poly.Atom {
 
 // of is a value on one side: 0 or 1.
 func (p *prover) of(v *flow.Value, side int) poly.Poly {
-	return p.algebra.Of(v).Map(func(a poly.Atom) poly.Poly { return poly.Of(p.atom(p.Value(int32(a)), side)) })
+	return p.algebra.Of(v).Renumber(func(a poly.Atom) poly.Atom { return p.atom(p.Value(int32(a)), side) })
 }
 
 // offset is an address less its root.

@@ -28,6 +28,7 @@ type derivation struct {
 
 func (a *Analysis) newRanger(top *flow.Loop) *ranger {
 	r := &ranger{prover: a.newProver(top, flow.Algebra{ExpandFrom: top.Depth})}
+	r.effort = min(r.effort, rangingEffort)
 	r.derived, r.whenRunning = map[poly.Atom]derivation{}, map[*flow.Loop][]poly.Poly{}
 	return r
 }
@@ -114,6 +115,12 @@ func (r *ranger) proves(x, y poly.Poly) bool {
 	if c, constant := gap.Constant(); constant || !gap.Valid() {
 		return constant && c >= 0
 	}
+	if slices.ContainsFunc(r.known(), func(term poly.Poly) bool {
+		excess, constant := gap.Minus(term).Constant()
+		return constant && excess >= 0
+	}) {
+		return true
+	}
 	facts := []poly.Formula{poly.Above(nil, gap), r.facts()}
 	if gap[0].Mono.Degree() > 1 || slices.ContainsFunc(gap, func(t poly.Term) bool { return t.Mono.Degree() > 1 }) {
 		// Products of what is not negative are not negative.
@@ -128,8 +135,15 @@ func (r *ranger) proves(x, y poly.Poly) bool {
 			}
 		}
 	}
-	return r.defined(poly.And(facts...), nil).Map(r.resolveAtom).Impossible(&r.effort)
+	allowed := min(r.effort, comparisonEffort)
+	left := allowed
+	proved := r.defined(poly.And(facts...), nil).Map(r.resolved).Impossible(&left)
+	r.effort -= allowed - left
+	return proved
 }
+
+// A comparison of two bounds that takes more effort than this is between ones too long to write. So is a nest's whole effort bounded.
+const comparisonEffort, rangingEffort = 100_000, 4_000_000
 
 // derive makes an atom for op(x, y). Nothing is known of a quotient whose dividend is negative.
 func (r *ranger) derive(op flow.Op, x, y poly.Poly) poly.Poly {
@@ -237,6 +251,16 @@ func (r *ranger) reaching(point flow.Point) poly.Formula {
 	return poly.And(facts...)
 }
 
+// maxCandidateBounds is more than any test or section that is short enough to write could choose between.
+const maxCandidateBounds = 5
+
+func appendNewTerm(terms []poly.Poly, term poly.Poly) []poly.Poly {
+	if slices.ContainsFunc(terms, term.Equal) {
+		return terms
+	}
+	return append(terms, term)
+}
+
 // bounds finds the least and greatest values of x where facts hold. reached is false if they never do.
 func (r *ranger) bounds(x poly.Poly, facts poly.Formula) (low, high poly.Poly, reached, found bool) {
 	target := r.extraAtom(extraKey{role: 't'}, true)
@@ -250,8 +274,8 @@ func (r *ranger) bounds(x poly.Poly, facts poly.Formula) (low, high poly.Poly, r
 		}
 		greatest, hasGreatest := r.greatest(x, c, 0)
 		least, hasLeast := r.greatest(x.Scale(-1), c, 0)
-		lows, highs = append(lows, least.Scale(-1)), append(highs, greatest)
-		return hasGreatest && hasLeast
+		lows, highs = appendNewTerm(lows, least.Scale(-1)), appendNewTerm(highs, greatest)
+		return hasGreatest && hasLeast && max(len(lows), len(highs)) <= maxCandidateBounds
 	})
 	if !found || len(lows) == 0 {
 		return nil, nil, false, found

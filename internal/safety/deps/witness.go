@@ -127,12 +127,13 @@ func (s *search) happens(statement func(*prover) poly.Formula, subscripts []poly
 		},
 	}
 	for _, choose := range choices {
-		if !formula.Map(func(atom poly.Atom) poly.Poly {
+		fix := func(atom poly.Atom) poly.Poly {
 			if rank := slices.Index(free, atom); rank >= 0 {
 				return poly.Int(choose(int64(rank%16), atom))
 			}
 			return poly.Of(atom)
-		}).Solvable(&p.effort) {
+		}
+		if !formula.Map(func(x poly.Poly) poly.Poly { return x.Map(fix) }).Solvable(&p.effort) {
 			return false
 		}
 	}

@@ -30,6 +30,7 @@ func TestWhatIsNotUnderstoodIsRefusedWithItsLine(t *testing.T) {
 		{"enum e { last = 9 };", "\nfor (enum e i = 0; i < last; i++) a[i] = 1;", "the index i is an enumeration"},
 		{"", "\nfor (int i = 0; (i < n); i++) a[i] = 1;", "no parentheses"},
 		{"", "\nfor (unsigned i = 0; i < 0; i++) a[i] = 1;", "the type of i alone decides its test"},
+		{"", "\nfor (unsigned i = 0; i < (long)n; i += 2) a[i] = 1;", "Clang miscounts"},
 		{"", "\nfor (unsigned char i = -2; i < n; i++) a[i] = 1;", "the type of i may not hold its first value"},
 	} {
 		_, err := permit(t, nest.Settings{}, c.above+"\nvoid f(int n, double *a) {"+c.loop+"}")

@@ -66,7 +66,7 @@ func stepAmount(step *Node, index *Var) *Node {
 		return nil
 	}
 	if step.Kind != Assign {
-		return NewInt(1)
+		return one
 	}
 	switch value := step.Kids[1]; {
 	case step.Op == "+" || step.Op == "-":
@@ -91,3 +91,5 @@ func (n *Node) TestsDisjointness() bool {
 	first, second := n.Kids[0].Kids, n.Kids[1].Kids
 	return first[0].Base() == second[1].Base() && first[1].Base() == second[0].Base()
 }
+
+var one = NewInt(1)
