@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/gofrs/flock"
 
@@ -19,12 +20,30 @@ import (
 	"github.com/loopcast/loopcast/internal/base/sizes"
 )
 
-// Key is the same for two rows that time the same thing, in whichever runs.
+// Key is the same for two rows that time the same thing with the same compiler and flags, in whichever runs.
 func (r Row) Key() string {
-	return fmt.Sprintf("%s\x00%s\x00%s\x00%q\x00%s\x00%d\x00%t", filepath.ToSlash(filepath.Clean(r.File)), r.Function, sizes.Format(r.Set), r.Flags, r.Device, r.Threads, r.Analytic)
+	return fmt.Sprintf("%s\x00%s\x00%s\x00%q\x00%s\x00%d\x00%t\x00%s",
+		filepath.ToSlash(filepath.Clean(r.File)), r.Function, sizes.Format(r.Set), r.Flags, r.Device, r.Threads, r.Analytic, r.Compiler)
 }
 
-// Append adds to a directory's table, atomically, the rows whose Key it lacks, and counts them.
+// ledger is what it takes to add to a table without reading it again.
+type ledger struct {
+	path string
+	// stamp is the file as it was when all this was so.
+	stamp fs.FileInfo
+	keys  map[string]bool
+
+	header             []string
+	separator          rune
+	crlf, decimalComma bool
+	// rewritten is the table's new text, if its columns, last line end or encoding must change before rows can follow.
+	rewritten []byte
+}
+
+// lastLedger is that of the latest Append. A caller takes it out while using it.
+var lastLedger atomic.Pointer[ledger]
+
+// Append adds to a directory's table the rows whose Key it lacks, all of them or none, and counts them.
 // The table keeps its own layout and columns. Several processes may append at once.
 func Append(dir string, rows []Row) (added int, err error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
@@ -35,77 +54,102 @@ func Append(dir string, rows []Row) (added int, err error) {
 		return 0, files.Describe(lock.Path(), err)
 	}
 	defer func() { err = cmp.Or(err, lock.Close()) }()
-	d, text, err := readText(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err := Write(dir, nil); err != nil {
+	l := lastLedger.Swap(nil)
+	if l == nil || !l.describes(dir) {
+		if l, err = openLedger(dir); err != nil {
 			return 0, err
 		}
-		d, text, err = readText(dir)
+	}
+	var fresh []Row
+	for _, row := range rows {
+		if key := row.Key(); !l.keys[key] {
+			l.keys[key], fresh = true, append(fresh, row)
+		}
+	}
+	if len(fresh) > 0 {
+		if err := l.add(fresh); err != nil {
+			return 0, err
+		}
+	}
+	l.stamp, _ = os.Stat(l.path) // without one, the table is read again
+	lastLedger.Store(l)
+	return len(fresh), nil
+}
+
+func (l *ledger) describes(dir string) bool {
+	now, err := os.Stat(filepath.Join(dir, tableName))
+	if err != nil {
+		now, err = os.Stat(filepath.Join(dir, tableName+".gz"))
+	}
+	unchanged := err == nil && l.stamp != nil && os.SameFile(now, l.stamp) && now.Size() == l.stamp.Size() && now.ModTime().Equal(l.stamp.ModTime())
+	return unchanged && filepath.Dir(l.path) == files.Absolute(dir)
+}
+
+func openLedger(dir string) (*ledger, error) {
+	d, text, plain, err := readText(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err := Write(dir, nil); err != nil {
+			return nil, err
+		}
+		d, text, plain, err = readText(dir)
 	}
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	t, err := d.parse(text)
 	if err != nil {
-		return 0, err
+		return nil, err
 	} else if t.cutShort {
-		return 0, fmt.Errorf("%w: mend or remove it before adding more", d.Problems[len(d.Problems)-1])
+		return nil, fmt.Errorf("%w: mend or remove it before adding more", d.Problems[len(d.Problems)-1])
 	}
-	known, wanted := map[string]bool{}, map[string]bool{}
-	for _, row := range rows {
-		wanted[filepath.Clean(row.File)] = true
-	}
+	l := &ledger{path: files.Absolute(d.Table), keys: map[string]bool{}, header: t.header, separator: t.reader.Comma, decimalComma: t.decimalComma}
 	for _, row := range d.Rows {
-		if wanted[row.File] {
-			known[row.Key()] = true
+		l.keys[row.Key()] = true
+	}
+	headerEnd := len(bytes.TrimRight(text[:t.headerEnd], "\r\n"))
+	l.crlf = bytes.HasPrefix(text[headerEnd:], []byte("\r\n"))
+	var more []byte
+	for _, name := range columns {
+		if !slices.Contains(l.header, name) {
+			l.header, more = append(l.header, name), fmt.Appendf(more, "%c%s", l.separator, name)
 		}
 	}
-	rows = slices.DeleteFunc(slices.Clone(rows), func(row Row) (had bool) {
-		had, known[row.Key()] = known[row.Key()], true
-		return had
-	})
-	if len(rows) == 0 {
-		return 0, nil
-	}
-	if text = t.extended(text, rows); filepath.Ext(d.Table) == ".gz" {
-		var packed bytes.Buffer
-		w := gzip.NewWriter(&packed)
-		if _, err := w.Write(text); cmp.Or(err, w.Close()) != nil {
-			return 0, files.Describe(d.Table, err)
+	if ended := bytes.HasSuffix(text, []byte("\n")); more != nil || !ended || !plain {
+		l.rewritten = slices.Concat(text[:headerEnd], more, text[headerEnd:])
+		if !ended {
+			l.rewritten = append(l.rewritten, '\n')
 		}
-		text = packed.Bytes()
 	}
-	if err := files.Write(d.Table, text); err != nil {
-		return 0, err
-	}
-	return len(rows), nil
+	return l, nil
 }
 
-// extended is the table's text with more rows, and with any columns that its header lacks.
-func (t *table) extended(text []byte, rows []Row) []byte {
-	headerEnd, header := len(bytes.TrimRight(text[:t.headerEnd], "\r\n")), t.header
-	out := bytes.NewBuffer(slices.Clone(text[:headerEnd]))
-	for _, name := range columns {
-		if !slices.Contains(header, name) {
-			header = append(header, name)
-			out.WriteString(string(t.reader.Comma) + name)
-		}
-	}
-	if out.Write(text[headerEnd:]); !bytes.HasSuffix(text, []byte("\n")) {
-		out.WriteString("\n")
-	}
-	w := csv.NewWriter(out)
-	w.Comma, w.UseCRLF = t.reader.Comma, bytes.HasPrefix(text[headerEnd:], []byte("\r\n"))
+func (l *ledger) add(rows []Row) error {
+	text := bytes.NewBuffer(l.rewritten)
+	w := csv.NewWriter(text)
+	w.Comma, w.UseCRLF = l.separator, l.crlf
 	for _, row := range rows {
-		record := make([]string, len(header))
+		record := make([]string, len(l.header))
 		for i, field := range row.record() {
-			if t.decimalComma && strings.HasSuffix(columns[i], "seconds") {
+			if l.decimalComma && strings.HasSuffix(columns[i], "seconds") {
 				field = strings.Replace(field, ".", ",", 1)
 			}
-			record[slices.Index(header, columns[i])] = field
+			record[slices.Index(l.header, columns[i])] = field
 		}
 		_ = w.Write(record) // to memory
 	}
 	w.Flush()
-	return out.Bytes()
+	if filepath.Ext(l.path) == ".gz" {
+		// A gzip file may be several members, one after another.
+		packed := new(bytes.Buffer)
+		packer := gzip.NewWriter(packed)
+		if _, err := text.WriteTo(packer); cmp.Or(err, packer.Close()) != nil {
+			return files.Describe(l.path, err)
+		}
+		text = packed
+	}
+	if l.rewritten == nil {
+		return files.Append(l.path, text.Bytes())
+	}
+	l.rewritten = nil
+	return files.Write(l.path, text.Bytes())
 }

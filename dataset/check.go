@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/loopcast/loopcast/internal/base/opaque"
+	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
@@ -110,9 +112,14 @@ func (c *checker) files(ctx context.Context, d *Dataset, side []*Dataset) error 
 			continue
 		}
 		u, checked, copied := unit.New(opaque.Open(file), nest.Settings{}), map[string]bool{}, false
+		sized := map[string]bool{}
 		for _, i := range indices {
 			row := d.Rows[i]
-			if fn, err := u.Choose(row.Function); err != nil {
+			fn, err := u.Choose(row.Function)
+			if err == nil {
+				err = checkSizes(d, fn, row, sized)
+			}
+			if err != nil {
 				c.Errors = append(c.Errors, problemAt(d, row, "%v", err))
 			} else if !checked[fn.Name] && !row.Analytic {
 				checked[fn.Name] = true
@@ -121,6 +128,23 @@ func (c *checker) files(ctx context.Context, d *Dataset, side []*Dataset) error 
 		}
 	}
 	return nil
+}
+
+// checkSizes notes in enough each function and list of names that leaves no size to be invented.
+func checkSizes(d *Dataset, fn *unit.Function, row Row, enough map[string]bool) (err error) {
+	defer unit.Guard(row.File, &err)
+	if err := unit.CheckGiven([]*unit.Function{fn}, row.Set); err != nil {
+		return err
+	}
+	key := fn.Name + " " + strings.Join(slices.Sorted(maps.Keys(row.Set)), " ")
+	if enough[key] {
+		return nil
+	}
+	given := unit.Given{Set: row.Set}
+	sized := kernel.Whole(fn, fn.Overridden(fn.Merge(given))).At(given, 1)
+	err = unit.CheckTimed(sized.DefaultSizes(), row.Set, d.IgnoredColumns)
+	enough[key] = err == nil
+	return err
 }
 
 // kernel notes a function's code, and reports whether its file has been found to copy another. Each is reported once.

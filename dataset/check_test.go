@@ -27,16 +27,16 @@ func assertProblems(t *testing.T, got []Problem, want ...string) {
 }
 
 func TestCheckFindsEachKindOfFault(t *testing.T) {
-	found, err := Check(t.Context(), []*Dataset{readTree(t, map[string]string{"a.c": fill, tableName: `file,function,device,seconds,min_seconds,max_seconds,run
-a.c,f,l4,1,,,monday
-a.c,f,l4,1,,,tuesday
-a.c,f,l4,2,,,monday
-a.c,f,a100,2,1,3,
-a.c,f,v100,1,2,3,
-gone.c,f,l4,1,,,
-a.c,g,l4,1,,,
-a.c,f,abacus,1,,,
-a.c,f,l4,soon,,,
+	found, err := Check(t.Context(), []*Dataset{readTree(t, map[string]string{"a.c": fill, tableName: `set,file,function,device,seconds,min_seconds,max_seconds,run
+n=9,a.c,f,l4,1,,,monday
+n=9,a.c,f,l4,1,,,tuesday
+n=9,a.c,f,l4,2,,,monday
+n=9,a.c,f,a100,2,1,3,
+n=9,a.c,f,v100,1,2,3,
+n=9,gone.c,f,l4,1,,,
+n=9,a.c,g,l4,1,,,
+n=9,a.c,f,abacus,1,,,
+n=9,a.c,f,l4,soon,,,
 `})})
 	require.NoError(t, err)
 	assertProblems(t, found.Errors, ":7: .*gone.c: no such file", `:8: .*no function "g"`, `:9: unknown device "abacus"`, ":10: seconds")
@@ -45,9 +45,9 @@ a.c,f,l4,soon,,,
 }
 
 func TestARenamedKernelLeaksAcrossASplit(t *testing.T) {
-	one := readTree(t, map[string]string{"a.c": fill, tableName: "file,device,seconds\na.c,l4,1\n"})
+	one := readTree(t, map[string]string{"a.c": fill, tableName: "file,device,seconds,set\na.c,l4,1,n=9\n"})
 	other := readTree(t, map[string]string{"b.c": "// A copy.\nvoid g(int m, float *x) {\n for (int k = 0; k < m; k++)\n  x[k] = 1;\n}",
-		"c.c": "void f(int n, float *a) { for (int i = 0; i < n; i++) a[i] *= a[i]; }", tableName: "file,device,seconds\nb.c,l4,1\nc.c,l4,1\n"})
+		"c.c": "void f(int n, float *a) { for (int i = 0; i < n; i++) a[i] *= a[i]; }", tableName: "file,device,seconds,set\nb.c,l4,1,m=9\nc.c,l4,1,n=9\n"})
 	found, err := Check(t.Context(), []*Dataset{one}, []*Dataset{other})
 	require.NoError(t, err)
 	assertProblems(t, found.Errors, ":2: both sides of the split: b.c is the same kernel as .*a.c")

@@ -14,7 +14,6 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/internal/base/files"
 )
 
@@ -61,6 +60,8 @@ type Dataset struct {
 	Rows  []Row
 	// Problems lists the rows that could not be read, and are not in Rows.
 	Problems []Problem
+	// IgnoredColumns names those of the table that mean nothing to loopcast.
+	IgnoredColumns []string
 }
 
 const (
@@ -72,7 +73,7 @@ const (
 
 // Read reads a dataset directory. A bad row is a Problem, not an error.
 func Read(dir string) (*Dataset, error) {
-	d, text, err := readText(dir)
+	d, text, _, err := readText(dir)
 	if err == nil {
 		_, err = d.parse(text)
 	}
@@ -82,38 +83,58 @@ func Read(dir string) (*Dataset, error) {
 	return d, nil
 }
 
-// readText finds a directory's table and decodes it.
-func readText(dir string) (*Dataset, []byte, error) {
+// readText finds a directory's table and decodes it. plain is set if more text can simply follow what is stored.
+func readText(dir string) (d *Dataset, text []byte, plain bool, err error) {
 	if info, err := os.Stat(dir); err != nil {
-		return nil, nil, files.Describe(dir, err)
+		return nil, nil, false, files.Describe(dir, err)
 	} else if !info.IsDir() {
-		return nil, nil, fmt.Errorf("%s: is not a directory: name the one that holds %s", dir, tableName)
+		return nil, nil, false, fmt.Errorf("%s: is not a directory: name the one that holds %s", dir, tableName)
 	}
 	if err := checkVersion(filepath.Join(dir, manifestName)); err != nil {
-		return nil, nil, err
+		return nil, nil, false, err
 	}
-	d := &Dataset{Dir: dir, Table: filepath.Join(dir, tableName)}
-	raw, err := files.Read(d.Table, maxTableBytes)
+	d = &Dataset{Dir: dir, Table: filepath.Join(dir, tableName)}
+	stored, err := files.Read(d.Table, maxTableBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		if raw, err = files.Read(d.Table+".gz", maxTableBytes); errors.Is(err, fs.ErrNotExist) {
-			return nil, nil, fmt.Errorf("%s: has no %s or %s.gz: %w", dir, tableName, tableName, fs.ErrNotExist)
-		}
 		d.Table += ".gz"
+		stored, err = readPacked(d.Table)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%s: has no %s or %s.gz: %w", dir, tableName, tableName, fs.ErrNotExist)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, false, err
 	}
-	var stream io.Reader = bytes.NewReader(raw)
-	if filepath.Ext(d.Table) == ".gz" {
-		if stream, err = gzip.NewReader(stream); err != nil {
-			return nil, nil, files.Describe(d.Table, err)
-		}
-	}
-	text, err := files.ReadAll(d.Table, files.Text(stream), maxTableBytes)
+	text, err = files.ReadAll(d.Table, files.Text(bytes.NewReader(stored)), maxTableBytes)
 	if !bytes.Contains(text, []byte("\n")) {
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
-	return d, text, err
+	return d, text, bytes.HasSuffix(stored, text), err
+}
+
+// readPacked unpacks a table twice, so that one past the limit is refused before it takes any memory.
+func readPacked(path string) ([]byte, error) {
+	packed, err := files.Read(path, maxTableBytes)
+	if err != nil {
+		return nil, err
+	}
+	unpack := func(to io.Writer) (int64, error) {
+		stream, err := gzip.NewReader(bytes.NewReader(packed))
+		if err != nil {
+			return 0, files.Describe(path, err)
+		}
+		size, err := io.Copy(to, io.LimitReader(stream, maxTableBytes+1))
+		return size, files.Describe(path, err)
+	}
+	size, err := unpack(io.Discard)
+	if size > maxTableBytes {
+		return nil, fmt.Errorf("%s: the table is larger than %d MiB unpacked", path, maxTableBytes>>20)
+	} else if err != nil {
+		return nil, err
+	}
+	text := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err = unpack(text)
+	return text.Bytes(), err
 }
 
 // checkVersion reads the optional manifest. A directory without one is of version 1.
@@ -136,13 +157,8 @@ func (d *Dataset) Path(row Row) string { return files.Resolve(d.Dir, row.File) }
 
 // Flags is a row's compiler flags, with their paths resolved against the directory.
 func (d *Dataset) Flags(row Row) []string {
-	flags, _ := files.RebaseFlags(row.Flags, d.Dir) // Read has checked them
+	flags, _ := files.ResolveFlags(row.Flags, d.Dir, files.ReadSource) // Read has checked them
 	return flags
-}
-
-// Devices finds the devices that the rows name: the dataset's own files first.
-func (d *Dataset) Devices() accelerators.Loader {
-	return accelerators.Loader{Dirs: []string{filepath.Join(d.Dir, "devices")}}
 }
 
 // Fold assigns a file to one of some folds, by its base name alone, so that a
@@ -155,7 +171,8 @@ func Fold(file string, folds int) int {
 
 // Split divides the rows by file: those of one fold, and the rest.
 func (d *Dataset) Split(fold, folds int) (held, rest *Dataset) {
-	held, rest = &Dataset{Dir: d.Dir, Table: d.Table}, &Dataset{Dir: d.Dir, Table: d.Table, Problems: d.Problems}
+	held = &Dataset{Dir: d.Dir, Table: d.Table, IgnoredColumns: d.IgnoredColumns}
+	rest = &Dataset{Dir: d.Dir, Table: d.Table, IgnoredColumns: d.IgnoredColumns, Problems: d.Problems}
 	for _, row := range d.Rows {
 		if Fold(row.File, folds) == fold {
 			held.Rows = append(held.Rows, row)

@@ -105,6 +105,14 @@ func newGenerator(dir string, options GenerateOptions) (*generator, error) {
 		}
 	}
 	for _, d := range g.Devices {
+		if err := AddDevice(dir, d); err != nil {
+			return nil, err
+		}
+		// The labels are for the device as the dataset describes it, which may be calibrated.
+		d, err := (&Dataset{Dir: dir}).Devices().Load(d.Name())
+		if err != nil {
+			return nil, err
+		}
 		switch m := opaque.Open(d); m.Class {
 		case cost.CPU:
 			g.cpus = append(g.cpus, m)
@@ -113,27 +121,8 @@ func newGenerator(dir string, options GenerateOptions) (*generator, error) {
 		default:
 			g.ports = append(g.ports, m)
 		}
-		if err := AddDevice(dir, d); err != nil {
-			return nil, err
-		}
 	}
 	return g, nil
-}
-
-// AddDevice writes a device's file, and its host's, into a dataset directory, unless they are built in.
-func AddDevice(dir string, d *accelerators.Device) error {
-	for ; d != nil; d = d.Host() {
-		if builtin, err := accelerators.Load(d.Name()); err == nil && string(builtin.YAML()) == string(d.YAML()) {
-			continue
-		}
-		if err := os.MkdirAll(filepath.Join(dir, "devices"), 0o755); err != nil {
-			return files.Describe(dir, err)
-		}
-		if err := files.Write(filepath.Join(dir, "devices", opaque.Open(d).Chip()+".yaml"), d.YAML()); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // The serial times over which a kernel's sizes are spread, and the most memory that it may use.

@@ -44,8 +44,24 @@ type table struct {
 	cutShort bool
 }
 
-func columnName(field string) string {
-	return strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(strings.TrimSpace(field)))
+// otherSpellings maps the evident ones to the columns' own names.
+var otherSpellings = map[string]string{
+	"sizes": "set", "sets": "set", "size": "set", "params": "set", "parameters": "set",
+	"functions": "function", "func": "function", "thread": "threads", "nthreads": "threads", "num_threads": "threads", "flag": "flags",
+}
+
+// columnNames reads a header. Another spelling counts only if the column's own is absent.
+func columnNames(record []string) []string {
+	names := make([]string, len(record))
+	for i, field := range record {
+		names[i] = strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(strings.TrimSpace(field)))
+	}
+	for i, name := range names {
+		if own := otherSpellings[name]; own != "" && !slices.Contains(names, own) {
+			names[i] = own
+		}
+	}
+	return names
 }
 
 func (d *Dataset) parse(text []byte) (*table, error) {
@@ -54,6 +70,7 @@ func (d *Dataset) parse(text []byte) (*table, error) {
 		return nil, err
 	}
 	t.headerEnd = int(t.reader.InputOffset())
+	d.IgnoredColumns = slices.DeleteFunc(slices.Clone(t.header), func(name string) bool { return name == "" || slices.Contains(columns, name) })
 	t.decimalComma = t.reader.Comma != ',' && decimalCommas().Match(text)
 	for {
 		record, err := t.reader.Read()
@@ -87,10 +104,7 @@ func (t *table) findHeader(text []byte) error {
 			if err != nil {
 				continue
 			}
-			t.header = t.header[:0]
-			for _, field := range record {
-				t.header = append(t.header, columnName(field))
-			}
+			t.header = columnNames(record)
 			lacking := slices.DeleteFunc(slices.Clone(required), func(name string) bool { return slices.Contains(t.header, name) })
 			if len(lacking) < len(missing) {
 				nearest, _ = t.reader.FieldPos(0)
@@ -119,6 +133,9 @@ func (t *table) row(record []string, last bool) (row Row, err error) {
 	case len(record) > len(t.header) && slices.ContainsFunc(record[len(t.header):], filled), len(record) < len(t.header) && last:
 		return row, fmt.Errorf("the row has %d fields, but the header has %d", len(record), len(t.header))
 	}
+	if err := t.checkSpill(record); err != nil {
+		return row, err
+	}
 	for i, field := range record[:min(len(record), len(t.header))] {
 		// A spreadsheet hides a leading apostrophe, which Write adds so that text is not taken for a formula.
 		if field = strings.TrimSpace(field); len(field) > 1 && field[0] == '\'' && isFormula(field[1:]) {
@@ -136,6 +153,29 @@ func (t *table) row(record []string, last bool) (row Row, err error) {
 		}
 	}
 	return row, nil
+}
+
+var (
+	endsInShortNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|=)\d{1,3}$`) })
+	restOfNumber      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+(\.\d+)?([eE][-+]?\d+)?($| )`) })
+)
+
+// checkSpill finds a number whose comma has been taken for the end of its field.
+func (t *table) checkSpill(record []string) error {
+	for i, column := range t.header[:min(len(t.header), len(record)-1)] {
+		first, second := record[i], record[i+1]
+		if t.reader.Comma != ',' || column != "set" && !strings.HasSuffix(column, "seconds") ||
+			!endsInShortNumber().MatchString(first) || !restOfNumber().MatchString(second) {
+			continue
+		}
+		// In a row of the right length, the next column may really hold a number, if it is of a kind that does.
+		next := append(t.header, "")[i+1]
+		holdsNumbers := strings.HasSuffix(next, "seconds") || slices.Contains([]string{"threads", "repeats", "resident"}, next)
+		if len(record) > len(t.header) || !holdsNumbers && (len(record) < len(t.header) || len(second) == len("000")) {
+			return fmt.Errorf("%s: %s,%s is one number that spills into the next column, or looks like one: write it without a comma", column, first, second)
+		}
+	}
+	return nil
 }
 
 // isHeader recognises the header again, where tables were joined. The first may have gained columns since.
@@ -161,7 +201,7 @@ func (t *table) set(row *Row, column, field string) (err error) {
 		}
 	case "flags":
 		if row.Flags, err = shlex.Split(field); err == nil {
-			_, err = files.PreprocessorFlags(row.Flags)
+			_, err = files.ResolveFlags(row.Flags, t.Dir, files.ReadSource)
 		}
 	case "threads":
 		row.Threads, err = t.count(field)

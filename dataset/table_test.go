@@ -126,7 +126,7 @@ func FuzzTable(f *testing.F) {
 	f.Add([]byte("file,device,seconds,flags\na.c,l4,1,'-DN=2\n\"open"))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		d := &Dataset{Table: tableName}
-		parsed, err := d.parse(text)
+		_, err := d.parse(text)
 		if err != nil {
 			require.ErrorAs(t, err, &Problem{})
 			return
@@ -138,11 +138,17 @@ func FuzzTable(f *testing.F) {
 			return
 		}
 		// Whatever the layout, a row can be added without harm to the others.
-		longer := &Dataset{Table: tableName}
-		_, err = longer.parse(parsed.extended(text, cleanRows[:1]))
+		dir, added := withTable(t, string(text)), cleanRows[0]
+		added.Function = "a function that no row has"
+		if _, stored, _, _ := readText(dir); !bytes.Equal(stored, text) {
+			return // reading decodes it to another text
+		}
+		_, err = Append(dir, []Row{added})
+		require.NoError(t, err)
+		longer, err := Read(dir)
 		require.NoError(t, err)
 		require.Len(t, longer.Rows, len(d.Rows)+1)
-		for i, row := range append(d.Rows, cleanRows[0]) {
+		for i, row := range append(d.Rows, added) {
 			require.Equal(t, row.Key(), longer.Rows[i].Key())
 			require.Equal(t, row.Seconds, longer.Rows[i].Seconds)
 		}

@@ -75,6 +75,9 @@ func Build(file *parser.File, options Options) (out *Graph, err error) {
 	if err = cmp.Or(err, sizes.Check(options.Set), sizes.Check(options.Defaults)); err != nil {
 		return nil, err
 	}
+	if err := unit.CheckGiven([]*unit.Function{fn}, options.Set); err != nil {
+		return nil, err
+	}
 	given := unit.Given{Set: options.Set, Config: options.Defaults}
 	analysis := fn.Counted(fn.Overridden(fn.Merge(given)))
 	binding := fn.Bind(analysis, given)

@@ -73,6 +73,8 @@ func (c *converter) loopInfo(m marks) *ast.LoopInfo {
 		info.Trips = c.fragment(note.Tokens[min(1, len(note.Tokens)):])
 		if info.Trips == nil {
 			c.warn(note.Span, "loopcast: trips needs a count, as in \"trips 30\"")
+		} else if isNegative(info.Trips) {
+			c.fatal = ast.Errorf(note.Span, "loopcast: trips cannot be negative")
 		}
 	}
 	return info
@@ -177,4 +179,9 @@ func (c *converter) arrayNote(fn *ast.Function, note cpp.Note, tokens []cpp.Toke
 	default:
 		fn.Arrays = append(fn.Arrays, array)
 	}
+}
+
+func isNegative(n *ast.Node) bool {
+	x, constant := ast.Constant(n)
+	return constant && x < 0 || n.Kind == ast.Unary && n.Op == "-" && n.Kids[0].Kind == ast.FloatLit
 }

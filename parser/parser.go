@@ -7,9 +7,6 @@ package parser
 
 import (
 	"fmt"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/internal/base/opaque"
@@ -58,19 +55,19 @@ func ParseFile(path string, options Options) (*File, error) {
 // Parse parses source. name appears in messages, and locates headers included with quotes.
 // It fails if the source is not text, is past a limit, or has errors and no readable function.
 func Parse(name string, source []byte, options Options) (*File, error) {
-	settings, err := options.preprocessor()
+	settings, dialect, err := options.build(options.Flags)
 	if err != nil {
 		return nil, err
 	}
-	settings.CPlusPlus = slices.Contains([]string{".cpp", ".cc", ".cxx", ".c++", ".hpp"}, strings.ToLower(filepath.Ext(name)))
-	file := &ast.File{Source: ast.NewSource(name, source), CPlusPlus: settings.CPlusPlus, Dialect: dialectOf(options.Flags)}
+	settings.CPlusPlus = files.IsCPlusPlus(name)
+	file := &ast.File{Source: ast.NewSource(name, source), CPlusPlus: settings.CPlusPlus, Dialect: dialect}
 	for _, flags := range options.OtherFlags {
-		other, err := Options{Flags: flags}.preprocessor()
+		other, dialect, err := options.build(flags)
 		if err != nil {
 			return nil, err
 		}
-		settings.OtherIncludeDirs = append(settings.OtherIncludeDirs, other.IncludeDirs)
-		file.Dialect = commonDialect(file.Dialect, dialectOf(flags))
+		settings.OtherSearches = append(settings.OtherSearches, other.Search)
+		file.Dialect = commonDialect(file.Dialect, dialect)
 	}
 	output, err := cpp.Run(file.Source, settings)
 	if err != nil {
@@ -115,18 +112,19 @@ func (o Options) reader() func(string) ([]byte, error) {
 	return files.ReadSource
 }
 
-func (o Options) preprocessor() (cpp.Options, error) {
+// build reads the flags of one build.
+func (o Options) build(args []string) (cpp.Options, ast.Dialect, error) {
 	settings := cpp.Options{ReadFile: o.reader()}
-	flags, err := files.PreprocessorFlags(o.Flags)
+	args, err := files.ResolveFlags(args, ".", o.reader())
+	flags, _ := files.PreprocessorFlags(args) // resolved flags have their values
 	for _, flag := range flags {
-		switch flag.Name {
-		case "-D", "-U":
-			settings.Macros = append(settings.Macros, flag.Name+flag.Value)
-		case "-include":
-			settings.Forced = append(settings.Forced, flag.Value)
-		default:
-			settings.IncludeDirs = append(settings.IncludeDirs, flag.Value)
+		switch {
+		case flag.IsMacro():
+			settings.Macros = append(settings.Macros, flag.String())
+		case flag.IsForced():
+			settings.Forced = append(settings.Forced, flag)
 		}
 	}
-	return settings, err
+	settings.Search = cpp.NewSearch(flags)
+	return settings, dialectOf(args), err
 }

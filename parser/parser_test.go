@@ -29,7 +29,7 @@ func inMemory(headers map[string]string) func(string) ([]byte, error) {
 }
 
 func loopsOf(t testing.TB, file *parser.File) []inspect.Loop {
-	loops, err := inspect.File(unit.New(opaque.Open(file), nest.Settings{}), "", unit.Given{Set: map[string]float64{"n": 10}}, 1)
+	loops, _, err := inspect.File(unit.New(opaque.Open(file), nest.Settings{}), "", unit.Given{Set: map[string]float64{"n": 10}}, 1)
 	require.NoError(t, err)
 	return inspect.All(loops)
 }

@@ -1,10 +1,15 @@
 package parser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
 
 	sitter "github.com/smacker/go-tree-sitter"
 	"github.com/smacker/go-tree-sitter/c"
@@ -13,10 +18,11 @@ import (
 // maxTreeDepth bounds chains such as a+b+c+... and else-if, which nest without brackets.
 const maxTreeDepth = 4000
 
-// Error recovery can take quadratic time, so a file gets a time limit that valid C never nears.
+// Error recovery can take quadratic time, so an item gets a budget that valid C never nears. Tree-sitter
+// counts no work, so the budget is of the thread's own processor time, which a pause or a busy machine does not spend.
 const (
-	parseMicros         = 1_000_000
-	parseMicrosPerPiece = 4
+	parseBudget         = time.Second
+	parseBudgetPerPiece = 4 * time.Microsecond
 )
 
 var (
@@ -96,8 +102,7 @@ func (g *grammar) parse(pieces []piece) (*syntax, error) {
 			g.pieceAt = append(g.pieceAt, int32(i))
 		}
 	}
-	g.parser.SetOperationLimit(parseMicros + parseMicrosPerPiece*len(pieces))
-	parsed, err := g.parser.ParseCtx(context.Background(), nil, g.text)
+	parsed, err := g.parseWithin(parseBudget + parseBudgetPerPiece*time.Duration(len(pieces)))
 	if err != nil {
 		g.err = errTooSlow
 		return nil, g.err
@@ -107,6 +112,32 @@ func (g *grammar) parse(pieces []piece) (*syntax, error) {
 	cursor := sitter.NewTreeCursor(root)
 	defer cursor.Close()
 	return g.copy(cursor, root, root.HasError(), 0), g.err
+}
+
+// parseWithin lets tree-sitter go on from where its own limit, which is by the clock, stops it.
+func (g *grammar) parseWithin(budget time.Duration) (*sitter.Tree, error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	const slice = 50 * time.Millisecond
+	g.parser.SetOperationLimit(int(slice.Microseconds()))
+	var deadline time.Duration
+	for {
+		parsed, err := g.parser.ParseCtx(context.Background(), nil, g.text)
+		if err == nil {
+			return parsed, nil
+		}
+		now, clockErr := threadTime()
+		deadline = cmp.Or(deadline, now+budget)
+		if now > deadline || clockErr != nil || !errors.Is(err, sitter.ErrOperationLimit) {
+			return nil, err
+		}
+	}
+}
+
+func threadTime() (time.Duration, error) {
+	var now unix.Timespec
+	err := unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now)
+	return time.Duration(now.Nano()), err
 }
 
 func (g *grammar) pieceOf(offset uint32) int32 { return g.pieceAt[min(int(offset), len(g.pieceAt)-1)] }

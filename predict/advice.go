@@ -82,8 +82,9 @@ type Option struct {
 	SpeedupLow float64 `json:"speedup_low"`
 	// Edits is empty while the option has Needs.
 	Edits []Edit `json:"edits"`
-	// Flags is what a compiler needs to build the edits.
-	Flags string `json:"flags,omitempty"`
+	// Flags is what a compiler needs to build the edits. Compiler names it, unless both GCC and Clang take them.
+	Flags    string `json:"flags,omitempty"`
+	Compiler string `json:"compiler,omitempty"`
 	// Guards lists what the edits check at run time, and Assumptions what they take the user's word for.
 	Guards      []string `json:"guards,omitempty"`
 	Assumptions []string `json:"assumptions,omitempty"`

@@ -14,6 +14,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/rewrite/schedule"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 // adviser is one call of Advise or Place.
@@ -55,6 +56,12 @@ func (p *Predictor) Advise(ctx context.Context, source Source, options AdviseOpt
 		}
 		functions = []*unit.Function{fn}
 	}
+	if a.Lines != nil {
+		functions = slices.DeleteFunc(functions, func(fn *unit.Function) bool { return !a.wants(fn.Def.Span) })
+	}
+	if err := unit.CheckGiven(functions, options.Set); err != nil {
+		return nil, err
+	}
 	regions := make([][]Region, len(functions))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -70,8 +77,20 @@ func (p *Predictor) Advise(ctx context.Context, source Source, options AdviseOpt
 	}
 	advice = &Advice{Regions: append([]Region{}, slices.Concat(regions...)...), Warnings: a.source.file.Warnings(), UnreadLoops: a.source.file.UnreadLoops(),
 		source: a.source}
+	advice.Warnings = append(advice.Warnings, unit.Unused(functions, options.Set, advice.assumptions)...)
 	SortRegions(advice.Regions)
 	return advice, nil
+}
+
+func (a *adviser) wants(span ast.Span) bool {
+	return a.Lines == nil || slices.ContainsFunc(a.Lines, func(line int) bool { return covers(span, line) })
+}
+
+func (a *Advice) assumptions() (all []string) {
+	for _, r := range a.Regions {
+		all = append(all, r.Assumptions...)
+	}
+	return all
 }
 
 // SortRegions puts first the regions whose best option saves the most.
@@ -81,12 +100,7 @@ func SortRegions(regions []Region) {
 }
 
 func (a *adviser) function(ctx context.Context, fn *unit.Function) ([]Region, error) {
-	if a.Lines != nil && !slices.ContainsFunc(a.Lines, func(line int) bool { return covers(fn.Def.Span, line) }) {
-		return nil, nil
-	}
-	sites := slices.DeleteFunc(fn.Regions(a.Resident), func(s *schedule.Region) bool {
-		return a.Lines != nil && !slices.ContainsFunc(a.Lines, func(line int) bool { return covers(s.Span(), line) })
-	})
+	sites := slices.DeleteFunc(fn.Regions(a.Resident), func(s *schedule.Region) bool { return !a.wants(s.Span()) })
 	regions := make([]Region, len(sites))
 	group, inner := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -123,7 +137,7 @@ func (a *adviser) merge(s *search, parts []Region) (*Region, error) {
 			return nil, nil
 		}
 	}
-	if len(s.defaultSizes()) > 0 {
+	if len(s.asWritten.DefaultSizes()) > 0 {
 		var err error
 		apart, err = s.partsAtOwnSizes(parts)
 		if err != nil {

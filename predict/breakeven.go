@@ -45,11 +45,11 @@ func (s *search) newScaling() *scaling {
 
 func (sc *scaling) given(factor float64) unit.Given {
 	set := map[string]float64{}
-	maps.Copy(set, sc.Set)
+	maps.Copy(set, sc.search.given.Set)
 	for _, size := range sc.sizes {
 		set[size.Name] = max(math.Round(size.Value*factor), min(size.Value, 3))
 	}
-	return unit.Given{Set: set, Config: sc.options.Sizes}
+	return unit.Given{Set: set, Config: sc.search.given.Config}
 }
 
 func (sc *scaling) at(p placed, factor float64) *kernel.Case {

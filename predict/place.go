@@ -92,7 +92,10 @@ func (p *Predictor) Place(ctx context.Context, source Source, options PlaceOptio
 	if len(a.machines) > placement.MaxDevices {
 		return nil, fmt.Errorf("at most %d devices can be placed on", placement.MaxDevices)
 	}
-	given := unit.Given{Set: options.Set, Config: p.options.Sizes}
+	if err := unit.CheckGiven([]*unit.Function{fn}, options.Set); err != nil {
+		return nil, err
+	}
+	given := fn.Fitting(unit.Given{Set: options.Set, Config: p.options.Sizes})
 	whole := kernel.Whole(fn, fn.Overridden(fn.Merge(given))).At(given, a.baseline.Threads())
 	pl := &placer{adviser: a}
 	for _, site := range fn.Regions(true) {
@@ -102,6 +105,7 @@ func (p *Predictor) Place(ctx context.Context, source Source, options PlaceOptio
 	}
 	pl.problem.Devices, pl.problem.Move = len(a.machines), pl.moveCost
 	out = &Placement{Function: fn.Name, Assumptions: assumptionsOf(whole), Warnings: a.source.file.Warnings(), UnreadLoops: a.source.file.UnreadLoops()}
+	out.Warnings = append(out.Warnings, unit.Unused([]*unit.Function{fn}, options.Set, func() []string { return out.Assumptions })...)
 	if len(fn.Program().Loops[0].Children) > len(pl.lines) {
 		out.Assumptions = append(out.Assumptions, "loops in functions that are called outside every loop are left out")
 	}

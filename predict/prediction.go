@@ -84,7 +84,18 @@ func newRun(threads int, precision string) (cost.Run, error) {
 	return cost.Run{Threads: threads, Precision: bytes}, nil
 }
 
+// predict never finds that threads which must wait for a core are faster.
 func (p *Predictor) predict(c *kernel.Case) (Prediction, error) {
+	slowest, err := p.estimate(c)
+	for _, uncrowded := range c.Uncrowded() {
+		if other, failed := p.estimate(uncrowded); failed == nil && err == nil && other.Seconds > slowest.Seconds {
+			slowest = other
+		}
+	}
+	return slowest, err
+}
+
+func (p *Predictor) estimate(c *kernel.Case) (Prediction, error) {
 	e, err := p.model().Estimate(c, p.Name())
 	if err != nil {
 		return Prediction{}, err

@@ -42,13 +42,20 @@ type Score struct {
 	Function, Device string
 	sized            *kernel.Sized
 	file             *parser.File
+	function         *unit.Function
+	set              map[string]float64
 }
 
 // Assumptions lists the sizes that were used, with their sources, and the counts that are estimates.
 func (s *Score) Assumptions() []string { return assumptionsOf(s.sized) }
 
-// Warnings lists what could not be read in the file.
-func (s *Score) Warnings() []parser.Warning { return s.file.Warnings() }
+// DefaultSizes names the sizes that nothing gave.
+func (s *Score) DefaultSizes() []string { return s.sized.DefaultSizes() }
+
+// Warnings lists what could not be read in the file, and the request's sizes that nothing uses.
+func (s *Score) Warnings() []parser.Warning {
+	return append(s.file.Warnings(), unit.Unused([]*unit.Function{s.function}, s.set, s.Assumptions)...)
+}
 
 // UnreadLoops lists the file's loops that could not be analysed.
 func (s *Score) UnreadLoops() []parser.Warning { return s.file.UnreadLoops() }
@@ -81,12 +88,16 @@ func (p *Predictor) Score(ctx context.Context, r Request) (score *Score, err err
 	if err != nil {
 		return nil, err
 	}
-	given := unit.Given{Set: r.Set, Config: p.options.Sizes}
+	if err := unit.CheckGiven([]*unit.Function{fn}, r.Set); err != nil {
+		return nil, err
+	}
+	given := fn.Fitting(unit.Given{Set: r.Set, Config: p.options.Sizes})
 	subject := source.subject(fn, r.Line, r.Variant, fn.Overridden(fn.Merge(given)))
 	if subject.err != nil {
 		return nil, subject.err
 	}
 	score = &Score{Function: fn.Name, Device: m.Name, sized: subject.at(given, cmp.Or(r.Threads, m.Threads())), file: source.file}
+	score.function, score.set = fn, maps.Clone(r.Set)
 	if m.Class == cost.GPU && !score.sized.Work().UsesGPU() {
 		m = m.Host // nothing reaches the GPU
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -55,7 +56,7 @@ type placed struct {
 }
 
 func (a *adviser) newSearch(ctx context.Context, fn *unit.Function, site *schedule.Region) *search {
-	s := &search{adviser: a, ctx: ctx, fn: fn, site: site, given: unit.Given{Set: a.Set, Config: a.options.Sizes}, tried: map[recipe]*candidate{}}
+	s := &search{adviser: a, ctx: ctx, fn: fn, site: site, given: fn.Fitting(unit.Given{Set: a.Set, Config: a.options.Sizes}), tried: map[recipe]*candidate{}}
 	s.overridden = fn.Overridden(fn.Merge(s.given))
 	s.asWritten = kernel.Region(fn, site, site.Statements, s.overridden).At(s.given, cmp.Or(a.Threads, a.baseline.Threads()))
 	s.out.energy = a.Objective == "energy"
@@ -307,15 +308,6 @@ func (s *search) partsAtOwnSizes(parts []Region) (float64, error) {
 	return total, nil
 }
 
-func (s *search) defaultSizes() (names []string) {
-	for _, size := range s.asWritten.Sizes() {
-		if size.Source == unit.FromDefault {
-			names = append(names, size.Name)
-		}
-	}
-	return names
-}
-
 // unchanged is the code as written, on the baseline.
 func (s *search) unchanged() placed {
 	return s.chosen[slices.IndexFunc(s.chosen, func(p placed) bool { return p.machine == s.baseline && p.recipe == recipe{} })]
@@ -364,7 +356,7 @@ func (s *search) region() (Region, error) {
 	first, span := s.site.Loops[0].Node.Span, s.site.Span()
 	out := &s.out
 	out.File, out.Function, out.Line, out.Column, out.EndLine = first.File(), s.fn.Name, first.Line(), first.Column(), span.EndLine()
-	out.Rejected, out.Ignored, out.offloaded, out.DefaultSizes = []Rejection{}, s.site.Ignored(), s.site.Offloaded(), s.defaultSizes()
+	out.Rejected, out.Ignored, out.offloaded, out.DefaultSizes = []Rejection{}, s.site.Ignored(), s.site.Offloaded(), s.asWritten.DefaultSizes()
 	if !slices.Contains(s.machines, s.baseline) || out.Ignored {
 		s.offer(recipe{}, s.baseline)
 	}
@@ -409,12 +401,26 @@ func (s *search) option(p placed) Option {
 		o.Port, o.Variant, o.Needs = true, portVariant, portNeeds(s.asWritten.Work().Work, p.priced)
 	case o.offloads:
 		o.Flags = "-fopenmp " + cmp.Or(p.machine.Flags, "--offload-arch=native")
+		o.Compiler = compilerOf(o.Flags)
 	case o.threaded:
 		o.Flags = "-fopenmp"
 	case p.recipe.Simd:
 		o.Flags = "-fopenmp-simd"
 	}
 	return o
+}
+
+// compilerOf tells the compiler from a device file's offload flags.
+func compilerOf(flags string) string {
+	switch {
+	case strings.Contains(flags, "-foffload"):
+		return "gcc"
+	case strings.Contains(flags, "spir64"):
+		return "icx"
+	case strings.Contains(flags, "-mp="):
+		return "nvc"
+	}
+	return "clang"
 }
 
 // portNeeds says what a port takes, and what its time leaves out.

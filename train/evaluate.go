@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/loopcast/loopcast/dataset"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/predict"
 )
 
@@ -56,7 +57,7 @@ func only(whole *dataset.Dataset, specs []string) (*dataset.Dataset, error) {
 	if len(specs) == 0 {
 		return whole, nil
 	}
-	d, given := &dataset.Dataset{Dir: whole.Dir, Table: whole.Table, Problems: whole.Problems}, map[string]string{}
+	d, given := &dataset.Dataset{Dir: whole.Dir, Table: whole.Table, Problems: whole.Problems, IgnoredColumns: whole.IgnoredColumns}, map[string]string{}
 	for _, spec := range specs {
 		device, err := whole.Devices().Load(spec)
 		if err != nil {
@@ -89,6 +90,9 @@ func Evaluate(ctx context.Context, d *dataset.Dataset, options EvaluateOptions) 
 			row := d.Rows[i]
 			score, err := p.Score(ctx, predict.Request{Source: predict.Source{Path: d.Path(row), Flags: d.Flags(row)},
 				Function: row.Function, Set: row.Set, Device: row.Device, Threads: row.Threads})
+			if err == nil {
+				err = unit.CheckTimed(score.DefaultSizes(), row.Set, d.IgnoredColumns)
+			}
 			if err != nil {
 				fail(i, err)
 			} else {

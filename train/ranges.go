@@ -115,8 +115,12 @@ func (s *session) widenNewDevices() {
 				excess = append(excess, m.excess(r))
 			}
 		}
+		device := &s.model.Measured[i]
 		if len(excess) >= leastForRange {
-			s.model.Measured[i].Widening = quantile(excess, 1-2*tail)
+			device.Widening = quantile(excess, 1-2*tail)
+		}
+		if s.Widen > 1 && slices.ContainsFunc(s.items, func(it item) bool { return it.measured != nil && it.measured.machine.Chip() == device.Name }) {
+			device.Widening = cmp.Or(device.Widening, 1) * s.Widen
 		}
 	}
 }

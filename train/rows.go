@@ -71,7 +71,7 @@ func eachCase(ctx context.Context, d *dataset.Dataset, devices map[string]loaded
 		file, parseErr := parser.ParseFile(d.Path(first), parser.Options{Flags: d.Flags(first)})
 		var reader *caseReader
 		if parseErr == nil {
-			reader = &caseReader{unit.New(opaque.Open(file), nest.Settings{}), map[string]*kernel.Subject{}, map[string]*kernel.Sized{}}
+			reader = &caseReader{unit.New(opaque.Open(file), nest.Settings{}), map[string]*kernel.Subject{}, map[string]*kernel.Sized{}, d.IgnoredColumns}
 		}
 		for _, i := range rows {
 			err := cmp.Or(parseErr, devices[d.Rows[i].Device].err)
@@ -87,9 +87,10 @@ func eachCase(ctx context.Context, d *dataset.Dataset, devices map[string]loaded
 
 // caseReader shares the analysis between the rows of one file.
 type caseReader struct {
-	unit     *unit.Unit
-	subjects map[string]*kernel.Subject
-	sized    map[string]*kernel.Sized
+	unit           *unit.Unit
+	subjects       map[string]*kernel.Subject
+	sized          map[string]*kernel.Sized
+	ignoredColumns []string
 }
 
 // maxSized bounds the memory that a file with very many sizes takes.
@@ -112,7 +113,11 @@ func (r *caseReader) read(row dataset.Row, m *cost.Machine, visit func(*kernel.C
 		clear(r.sized)
 	}
 	if r.sized[key] == nil || subject.CountsThreads() {
-		r.sized[key] = subject.At(given, threads)
+		sized := subject.At(given, threads)
+		if err := cmp.Or(unit.CheckGiven([]*unit.Function{fn}, row.Set), unit.CheckTimed(sized.DefaultSizes(), row.Set, r.ignoredColumns)); err != nil {
+			return err
+		}
+		r.sized[key] = sized
 	}
 	return visit(r.sized[key].On(m, cost.Run{Threads: row.Threads}))
 }

@@ -17,7 +17,7 @@ matrix: 312 TFLOP/s
 l1: 192 KiB
 shared_cache: 40 MiB
 shared_cache_bandwidth: 4.5 TB/s
-memory: 80 GB
+memory: 80 GiB
 bandwidth: 2039 GB/s
 latency: 391 ns
 link: 31 GB/s

@@ -3,7 +3,8 @@ name: epyc-7401
 class: cpu
 description: AMD EPYC 7401 (Naples), two sockets, as in a Corona node
 source: >-
-  No source was opened: every figure is from memory. The vector units are 128 bits wide.
+  No source was opened: every figure is from memory. The vector units are 128 bits wide. Each socket has
+  eight channels of DDR4-2666.
 cores: 48
 threads_per_core: 2
 clock: 2.0 GHz
@@ -14,7 +15,7 @@ l1: 32 KiB
 l2: 512 KiB
 shared_cache: 128 MiB
 memory: 256 GiB
-bandwidth: 171 GB/s
+bandwidth: 341 GB/s
 core_bandwidth: 12 GB/s
 latency: 140 ns
 launch: 15 us

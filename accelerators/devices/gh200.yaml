@@ -6,7 +6,7 @@ host: grace
 source: >-
   As the H100, whose calibration it inherits, with the memory, link and power that stas00/ml-engineering
   (compute/accelerator and network) gives.
-memory: 96 GB
+memory: 96 GiB
 bandwidth: 4000 GB/s
 link: 450 GB/s
 link_pageable: 300 GB/s

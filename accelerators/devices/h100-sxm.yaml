@@ -17,7 +17,7 @@ matrix: 989 TFLOP/s
 l1: 256 KiB
 shared_cache: 50 MiB
 shared_cache_bandwidth: 7 TB/s
-memory: 80 GB
+memory: 80 GiB
 bandwidth: 3350 GB/s
 latency: 348 ns
 link: 63 GB/s

@@ -6,7 +6,7 @@ host: xeon-8480
 source: >-
   As the H100, whose calibration it inherits, with the memory that stas00/ml-engineering
   (compute/accelerator and network) gives.
-memory: 141 GB
+memory: 141 GiB
 bandwidth: 4800 GB/s
 idle_power: 75 W
 launch: 15 us

@@ -16,7 +16,7 @@ matrix: 832 TFLOP/s
 l1: 512 KiB
 shared_cache: 408 MiB
 shared_cache_bandwidth: 6 TB/s
-memory: 128 GB
+memory: 128 GiB
 bandwidth: 3277 GB/s
 latency: 500 ns
 link: 63 GB/s

@@ -17,7 +17,7 @@ matrix: 181 TFLOP/s
 l1: 16 KiB
 shared_cache: 8 MiB
 shared_cache_bandwidth: 3.5 TB/s
-memory: 64 GB
+memory: 64 GiB
 bandwidth: 1640 GB/s
 latency: 409 ns
 link: 31 GB/s

@@ -17,7 +17,7 @@ matrix: 1307 TFLOP/s
 l1: 32 KiB
 shared_cache: 256 MiB
 shared_cache_bandwidth: 17 TB/s
-memory: 192 GB
+memory: 192 GiB
 bandwidth: 5300 GB/s
 latency: 432 ns
 link: 63 GB/s

@@ -11,6 +11,7 @@ import (
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/inspect"
 	"github.com/loopcast/loopcast/internal/report"
+	"github.com/loopcast/loopcast/parser"
 	"github.com/loopcast/loopcast/predict"
 )
 
@@ -75,6 +76,7 @@ func (f *adviseFlags) run(ctx context.Context, args []string) error {
 	if f.top < 0 && f.format != "json" {
 		all.Top = defaultTop
 	}
+	keepSharedUnused(results, func(r *advised) (*[]parser.Warning, bool) { return &r.Warnings, len(r.Regions) > 0 })
 	for _, r := range results {
 		f.warn(r.Warnings, r.UnreadLoops)
 		for i, region := range r.Regions {
@@ -129,11 +131,7 @@ func (f *adviseFlags) print(all *report.Advice, results []advised, patches []pat
 	case "gcc":
 		return f.write(all.GCC())
 	case "patch":
-		var diff []byte
-		for _, p := range patches {
-			diff = append(diff, report.Diff(p.Path(), p.Text(), p.Apply(p.choices))...)
-		}
-		return f.write(diff)
+		return f.write(diffOf(patches))
 	case "html":
 		page, err := all.Page(f.pageFacts(results))
 		if err != nil {

@@ -80,7 +80,7 @@ func TestMeasureKeepsItsTableWhenAWriteFails(t *testing.T) {
 	dir, args := measuring(t, 1)
 	args = append(args, "data")
 	// The limit must stop the table, but not the compiler.
-	earlier := "file,device,seconds,notes\n../src/k0.c,l4,1," + strings.Repeat("x", 2<<20) + "\n"
+	earlier := "file,device,seconds,set,notes\n../src/k0.c,l4,1,n=9," + strings.Repeat("x", 2<<20) + "\n"
 	testkit.Write(t, dir, map[string]string{"data/measurements.csv": earlier})
 	_, said := finishes(t, 1, process(t, dir, withFileLimit(2000, args)...))
 	assert.Contains(t, said, "data/measurements.csv: file too large")

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/parser"
 	"github.com/loopcast/loopcast/predict"
 )
 
@@ -46,4 +47,26 @@ func eachSource[T any](p *project, args []string, job func(predict.Source) (T, e
 		return nil, badInput
 	}
 	return done, nil
+}
+
+// keepSharedUnused warns of an unused size once, and only if no file with loops uses it.
+func keepSharedUnused[T any](results []T, warningsOf func(*T) (warnings *[]parser.Warning, hasLoops bool)) {
+	withLoops, unusedIn := 0, map[string]int{}
+	for i := range results {
+		if warnings, hasLoops := warningsOf(&results[i]); hasLoops {
+			withLoops++
+			for _, w := range *warnings {
+				unusedIn[unit.UnusedName(w)]++
+			}
+		}
+	}
+	for i := range results {
+		warnings, _ := warningsOf(&results[i])
+		*warnings = slices.DeleteFunc(*warnings, func(w parser.Warning) bool {
+			name := unit.UnusedName(w)
+			everywhere := unusedIn[name] == withLoops
+			unusedIn[name] = -1
+			return name != "" && !everywhere
+		})
+	}
 }

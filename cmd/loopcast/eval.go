@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,7 +25,7 @@ type evalFlags struct {
 	output
 	options train.EvaluateOptions
 	specs   []string
-	plot    string
+	plot    output
 	holdOut part
 }
 
@@ -43,7 +45,7 @@ func evalCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.options.Model, "model", "", "a model `file` (default: the embedded one)")
 	choiceFlag(cmd, &f.options.Predictor, "predictor", "what answers", model.Predictors...)
 	cmd.Flags().StringArrayVar(&f.specs, "device", nil, deviceRowsUsage)
-	cmd.Flags().StringVar(&f.plot, "plot", "", "also draw predicted against measured time in this SVG `file`")
+	cmd.Flags().Var(value{"string", "", f.plot.choose}, "plot", "also draw predicted against measured time in this SVG `file`")
 	partFlag(cmd, &f.holdOut, "hold-out", "judge only the Ith of N shares of the files")
 	return cmd
 }
@@ -69,8 +71,8 @@ func (f *evalFlags) run(ctx context.Context, args []string) error {
 	} else if e.AnalyticRows > 0 {
 		say("%d of the rows are analytic labels. Agreeing with them says nothing of real hardware.", e.AnalyticRows)
 	}
-	if f.plot != "" {
-		if err := files.Write(f.plot, report.Scatter(evaluationOf(e))); err != nil {
+	if f.plot.path != "" {
+		if err := f.plot.write(report.Scatter(evaluationOf(e))); err != nil {
 			return err
 		}
 	}
@@ -105,8 +107,7 @@ func calibrateCommand() *cobra.Command {
   loopcast calibrate timings --device my-cpu.yaml -o my-cpu.yaml`,
 		Args: cobra.MinimumNArgs(1), RunE: action(f.run),
 	}
-	f.register(cmd)
-	cmd.Flags().Lookup("output").Usage = "write to this YAML `file` or folder, not to standard output"
+	cmd.Flags().StringVarP(&f.path, "output", "o", "", "write to this YAML `file` or folder, not to standard output")
 	cmd.Flags().StringArrayVar(&f.specs, "device", nil, deviceRowsUsage)
 	cmd.Flags().BoolVar(&f.fresh, "fresh", false, "start from the class's default factors, not the file's")
 	partFlag(cmd, &f.holdOut, "hold-out", "leave out the Ith of N shares of the files, for eval")
@@ -135,15 +136,29 @@ func (f *calibrateFlags) run(ctx context.Context, args []string) error {
 		say("%s: error factor %.3f before and %.3f after, on the %d rows that were fitted", c.Device.Name(), c.Before, c.After, c.Rows)
 		texts = append(texts, c.Device.YAML())
 	}
-	if isFile := strings.HasSuffix(f.path, ".yaml") || strings.HasSuffix(f.path, ".yml"); isFile && len(done) > 1 {
+	isFile := strings.HasSuffix(f.path, ".yaml") || strings.HasSuffix(f.path, ".yml")
+	switch {
+	case isFile && len(done) > 1:
 		return usagef("%s can hold one device, but there are %d: name a folder, or one --device", f.path, len(done))
-	} else if isFile || f.toStdout() {
+	case f.toStdout():
 		return cmp.Or(f.write(bytes.Join(texts, []byte("---\n"))), leftOut)
 	}
-	for i, c := range done {
-		if err := cmp.Or(os.MkdirAll(f.path, 0o755), files.Write(filepath.Join(f.path, c.Device.Name()+".yaml"), texts[i])); err != nil {
+	for _, c := range done {
+		path := f.path
+		if !isFile {
+			path = filepath.Join(f.path, c.Device.Name()+".yaml")
+		}
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), writeCalibrated(path, c.Device)); err != nil {
 			return err
 		}
 	}
 	return leftOut
+}
+
+// writeCalibrated replaces only the same device's file, which is what calibrating is for.
+func writeCalibrated(path string, d *accelerators.Device) error {
+	if old, err := accelerators.Load(path); !errors.Is(err, fs.ErrNotExist) && (err != nil || old.Name() != d.Name()) {
+		return fmt.Errorf("%s: is not the file of %s, so it is left alone", path, d.Name())
+	}
+	return files.Write(path, d.YAML())
 }

@@ -60,8 +60,9 @@ func (p *project) inspect(source predict.Source) (inspected, error) {
 	if err = cmp.Or(err, deviceErr); err != nil {
 		return inspected{}, err
 	}
-	loops, err := inspect.File(unit.New(opaque.Open(file), nest.Settings{AssumeDistinct: p.assumeDistinct, StrictAlias: p.strictAlias, StrictFP: p.strictFP}), p.function, p.given(), threads)
-	return inspected{loops, file.Warnings(), file.UnreadLoops()}, err
+	settings := nest.Settings{AssumeDistinct: p.assumeDistinct, StrictAlias: p.strictAlias, StrictFP: p.strictFP}
+	loops, unused, err := inspect.File(unit.New(opaque.Open(file), settings), p.function, p.given(), threads)
+	return inspected{loops, append(file.Warnings(), unused...), file.UnreadLoops()}, err
 }
 
 func (p *project) inspectAll(_ context.Context, args []string) error {
@@ -74,6 +75,7 @@ func (p *project) inspectAll(_ context.Context, args []string) error {
 		return err
 	}
 	all := inspected{[]inspect.Loop{}, []parser.Warning{}, []parser.Warning{}}
+	keepSharedUnused(results, func(r *inspected) (*[]parser.Warning, bool) { return &r.Warnings, len(r.Loops) > 0 })
 	for _, r := range results {
 		all = inspected{append(all.Loops, r.Loops...), append(all.Warnings, r.Warnings...), append(all.Unread, r.Unread...)}
 	}
@@ -116,7 +118,10 @@ func (p *project) graph(ctx context.Context, args []string, paper bool) error {
 	g, err := graph.Build(file, graph.Options{Function: p.function, Set: p.set, Defaults: p.config.Sizes, Threads: threads, Paper: paper})
 	if err != nil {
 		return err
-	} else if p.format == "json" {
+	}
+	fn, _ := unit.New(opaque.Open(file), nest.Settings{}).Named(g.Function) // the graph is of it
+	p.warn(unit.Unused([]*unit.Function{fn}, p.set, func() []string { return g.Assumptions }), nil)
+	if p.format == "json" {
 		return p.finish(p.json(g))
 	}
 	var dot bytes.Buffer

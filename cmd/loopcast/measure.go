@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/internal/lab/measure"
 	"github.com/loopcast/loopcast/predict"
 )
@@ -134,7 +135,7 @@ func (f *measureFlags) sources(args []string) (sources []measure.Source, err err
 	if len(args) > 0 {
 		sources, err = eachSource(&f.project, args, func(s predict.Source) (measure.Source, error) {
 			// The name becomes that of a file in the dataset.
-			if s.Path == stdinName {
+			if s.Path == files.StdinName {
 				s.Path = "stdin.c"
 			}
 			return measure.Source{Path: s.Path, Text: s.Text, Flags: s.Flags}, nil

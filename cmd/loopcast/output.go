@@ -13,22 +13,34 @@ import (
 )
 
 // output is where a command's result goes, and in which format.
-type output struct{ path, format string }
+type output struct {
+	path, format string
+	file         *files.Output
+}
 
 // register adds -o, and --format if there are formats. The first is the default.
 func (o *output) register(cmd *cobra.Command, formats ...string) {
-	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write to this `file`, not to standard output")
+	cmd.Flags().VarP(value{"string", "", o.choose}, "output", "o", "write to this `file`, not to standard output")
 	if len(formats) > 0 {
 		o.format = formats[0]
 		choiceFlag(cmd, &o.format, "format", "how to write the result", formats...)
 	}
 }
 
+// choose reserves the file at once, so that nothing is read from it.
+func (o *output) choose(path string) error {
+	o.path = path
+	if !o.toStdout() {
+		o.file = files.Reserve(path)
+	}
+	return nil
+}
+
 func (o *output) toStdout() bool { return o.path == "" || o.path == "-" }
 
 func (o *output) write(data []byte) error {
 	if !o.toStdout() {
-		return files.Write(o.path, data)
+		return o.file.Write(data)
 	}
 	_, err := os.Stdout.Write(data)
 	return err

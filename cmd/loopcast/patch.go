@@ -20,7 +20,7 @@ type patch struct {
 func (f *adviseFlags) patches(all *report.Advice) (patches []patch) {
 	for _, file := range all.Files {
 		choices := file.Choose(all.Policy)
-		if f.strict && len(choices) > 0 && len(file.Warnings)+len(file.UnreadLoops) > 0 {
+		if f.strict && len(choices) > 0 && len(file.Warnings)+len(file.UnreadLoops)+len(f.finder.Warnings()) > 0 {
 			say("%s: is not patched, since it has warnings and --strict is given", file.Path())
 		} else if err := file.Check(choices); err != nil {
 			f.fail(fmt.Errorf("%w, which is a bug in loopcast, so it is not patched", err))
@@ -29,6 +29,27 @@ func (f *adviseFlags) patches(all *report.Advice) (patches []patch) {
 		}
 	}
 	return patches
+}
+
+// diffOf is one diff for "git apply" or "patch -p1". Its paths start at the working directory if all the files are there.
+// Otherwise they start at the top of the repository, or else at the folder that holds both.
+func diffOf(patches []patch) (diff []byte) {
+	here := files.Real(".")
+	top := here
+	for _, p := range patches {
+		if len(p.choices) > 0 {
+			top = files.Enclosing(top, files.Real(p.Path()))
+		}
+	}
+	if top != here {
+		top = files.RepositoryTop(top)
+		say("The patch applies in %s.", top)
+	}
+	for _, p := range patches {
+		name, _ := files.Within(top, files.Real(p.Path()))
+		diff = append(diff, report.Diff(name, p.Text(), p.Apply(p.choices))...)
+	}
+	return diff
 }
 
 // apply says what the changes check and assume, and which faster ones were passed over. Under --write it makes them.
@@ -44,7 +65,7 @@ func (f *adviseFlags) apply(patches []patch, policy predict.Policy) {
 		for _, c := range slices.Concat(p.choices, p.PassedOver(policy)) {
 			build := ""
 			if c.Option.Flags != "" && len(c.Option.Needs) == 0 {
-				build = "; build with " + c.Option.Flags
+				build = "; build with " + report.Build(c.Option)
 			}
 			say("%s:%d: %s%s%s", c.Region.File, c.Region.Line, report.Gain(c), build, report.Terms(c))
 			said = true

@@ -211,18 +211,17 @@ func (p *project) withFlags(source predict.Source) (predict.Source, error) {
 	return source, err
 }
 
-const stdinName = "<stdin>"
-
 func shownName(path string) string {
 	if path == "-" {
-		return stdinName
+		return files.StdinName
 	}
 	return path
 }
 
 func (p *project) source(path string) (source predict.Source, err error) {
-	if source.Path = shownName(path); path == "-" {
-		source.Text, err = files.ReadAll(stdinName, os.Stdin, files.MaxSourceBytes)
+	source.Path = shownName(path)
+	if path == "-" {
+		source.Text, err = readStream(path, files.MaxSourceBytes)
 	} else {
 		source.Text, err = files.ReadSource(path)
 	}
@@ -230,6 +229,16 @@ func (p *project) source(path string) (source predict.Source, err error) {
 		return source, err
 	}
 	return p.withFlags(source)
+}
+
+// readStream reads a file, a pipe, or standard input for "-".
+func readStream(path string, limit int64) ([]byte, error) {
+	input, err := files.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer input.Close()
+	return files.ReadAll(shownName(path), input, limit)
 }
 
 // expand replaces each directory by the sources in it that the settings cover, and drops repeats.
@@ -271,6 +280,10 @@ func (p *project) warn(warnings, unread []parser.Warning) {
 
 // finish is the command's result, given that of writing its output.
 func (p *project) finish(err error) error {
+	for _, warning := range p.finder.Warnings() {
+		say("warning: %s", warning)
+		p.failed = p.failed || p.strict
+	}
 	if err == nil && p.failed {
 		return badInput
 	}

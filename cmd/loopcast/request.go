@@ -38,6 +38,9 @@ func (s *scorer) request(line []byte) (id json.RawMessage, r predict.Request, er
 	}
 	var flagsErr error
 	r.Source, flagsErr = s.withFlags(r.Source)
+	for _, warning := range s.finder.Warnings() {
+		s.warnOnce(warning)
+	}
 	return id, r, cmp.Or(err, flagsErr)
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -61,15 +60,12 @@ func (f *reviewFlags) change(ctx context.Context, sandbox *review.Sandbox) (*rev
 	if f.diff == "" {
 		return review.Since(ctx, sandbox, f.base)
 	}
-	input, label := os.Stdin, stdinName
-	if f.diff != "-" {
-		var err error
-		if input, err = os.Open(f.diff); err != nil {
-			return nil, files.Describe(f.diff, err)
-		}
-		defer input.Close()
-		label = f.diff
+	input, err := files.Open(f.diff)
+	if err != nil {
+		return nil, err
 	}
+	defer input.Close()
+	label := shownName(f.diff)
 	text, err := files.ReadAll(label, files.Text(input), maxDiffBytes)
 	if err != nil {
 		return nil, err

@@ -71,13 +71,11 @@ func (s *scorer) run(ctx context.Context, args []string) (err error) {
 	if s.predictor, err = s.loadPredictor(); err != nil {
 		return err
 	}
-	input := os.Stdin
-	if len(args) == 1 && args[0] != "-" {
-		if input, err = os.Open(args[0]); err != nil {
-			return files.Describe(args[0], err)
-		}
-		defer input.Close()
+	input, err := files.Open(append(args, "-")[0])
+	if err != nil {
+		return err
 	}
+	defer input.Close()
 	if s.toStdout() {
 		err = s.stream(ctx, input, os.Stdout)
 	} else {
@@ -86,8 +84,10 @@ func (s *scorer) run(ctx context.Context, args []string) (err error) {
 			err = s.write(answers.Bytes())
 		}
 	}
-	s.failed = s.strict && s.flawed.Load()
-	return s.finish(err)
+	if err == nil && s.strict && s.flawed.Load() {
+		return badInput
+	}
+	return err
 }
 
 func (s *scorer) stream(ctx context.Context, in io.Reader, out io.Writer) error {

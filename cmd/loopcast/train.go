@@ -93,6 +93,7 @@ func (f *trainFlags) run(ctx context.Context, args []string) error {
 	} else if isDir(f.path) || !isDir(filepath.Dir(f.path)) {
 		return fmt.Errorf("%s: is a folder, or is in one that does not exist", f.path)
 	}
+	out := files.Reserve(f.path)
 	// The library takes 0 for the default, and less for none.
 	if f.Layers <= 0 {
 		f.Layers = -1 - f.Layers
@@ -120,7 +121,7 @@ func (f *trainFlags) run(ctx context.Context, args []string) error {
 	leftOut := reportProblems(result.Problems)
 	if err != nil {
 		return err
-	} else if err := files.Write(f.path, result.Model); err != nil {
+	} else if err := out.Write(result.Model); err != nil {
 		return err
 	} else if err := os.Remove(f.Checkpoint); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -28,7 +27,7 @@ func (f *adviseFlags) verifyAll(ctx context.Context, results []advised, policy p
 		return nil, err
 	}
 	defer func() { err = cmp.Or(err, bench.Close()) }()
-	threads, checkGPU := cmp.Or(f.threads, runtime.NumCPU()), sync.OnceValue(func() error { return bench.CheckGPU(ctx) })
+	threads, checkGPU := cmp.Or(f.threads, measure.CPUs()), sync.OnceValue(func() error { return bench.CheckGPU(ctx) })
 	say("Timing on this machine (%s) with %d threads and %s. The predictions are for the devices named beside them.", measure.Machine(), threads, bench.Compiler)
 	for _, file := range results {
 		for _, r := range file.Regions {

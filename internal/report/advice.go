@@ -144,7 +144,7 @@ func (t *Terminal) region(a *Advice, r predict.Region) {
 		best = Patchable(r)
 	}
 	if len(best.Edits) > 0 {
-		t.line(normal, 2, "Best: %s%s", Change(best), prefixed("; build with ", best.Flags))
+		t.line(normal, 2, "Best: %s%s", Change(best), prefixed("; build with ", Build(best)))
 		for _, directive := range Directives(best) {
 			t.line(green, 4, "%s", directive)
 		}
@@ -293,6 +293,9 @@ func (a *Advice) GCC() []byte {
 	}
 	return out
 }
+
+// Build words the flags that an option needs, with their compiler where only one takes them.
+func Build(o predict.Option) string { return strings.TrimSpace(o.Compiler + " " + o.Flags) }
 
 // Gain words what a choice is predicted to gain.
 func Gain(c predict.Choice) string {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html/template"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -89,7 +90,7 @@ type pagePart struct {
 // Page writes the advice as one self-contained HTML page.
 func (a *Advice) Page(facts PageFacts) ([]byte, error) {
 	page, err := template.New("page").Funcs(template.FuncMap{"seconds": Seconds, "factor": Factor, "range90": Range, "joules": joules, "limit": limit,
-		"change": Change, "basisMeanings": func() any { return basisMeanings }, "counts": counts, "verdict": verdict, "plain": Plain, "join": strings.Join}).Parse(pageTemplate)
+		"change": Change, "build": Build, "basisMeanings": func() any { return basisMeanings }, "counts": counts, "verdict": verdict, "plain": Plain, "join": strings.Join}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
 	}
@@ -168,7 +169,7 @@ func visible(line string) string {
 }
 
 func patchLines(file *predict.Advice, choices []predict.Choice) (lines []patchLine) {
-	for line := range strings.Lines(Diff(file.Path(), file.Text(), file.Apply(choices))) {
+	for line := range strings.Lines(Diff(filepath.ToSlash(strings.TrimPrefix(file.Path(), "/")), file.Text(), file.Apply(choices))) {
 		lines = append(lines, patchLine{map[byte]string{'+': "added", '-': "removed", '@': "hunk"}[line[0]], visible(line)})
 	}
 	for i := range lines[:min(len(lines), 2)] {

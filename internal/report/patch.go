@@ -1,27 +1,14 @@
 package report
 
 import (
-	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
-
-	"github.com/loopcast/loopcast/internal/base/files"
 )
 
-// Diff is a unified diff of one file, for "git apply" or "patch -p1" in the working
-// directory, or in the root if the file is outside it. It is "" if nothing changes.
-func Diff(path string, before, after []byte) string {
-	name, inside := files.Within(".", path)
-	if !inside {
-		name = strings.TrimPrefix(filepath.ToSlash(files.Absolute(path)), "/")
-	}
-	return DiffNamed(name, before, after)
-}
-
-// DiffNamed is Diff for a path that is already as it should appear.
-func DiffNamed(name string, before, after []byte) string {
+// Diff is a unified diff of one file, whose name is relative to where it is to be applied. It is "" if nothing changes.
+func Diff(name string, before, after []byte) string {
 	return udiff.Unified(diffLabel("a/"+name), diffLabel("b/"+name), string(before), string(after))
 }
 

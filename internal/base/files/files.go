@@ -8,10 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"syscall"
 
-	"github.com/google/renameio/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -37,6 +35,9 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, fmt.Errorf("%s: is not a regular file", path)
 	case info.Size() > limit:
 		return nil, tooLarge(path, limit)
+	}
+	if err := noteRead(info); err != nil {
+		return nil, Describe(path, err)
 	}
 	text, err := os.ReadFile(path)
 	return text, Describe(path, err)
@@ -78,17 +79,4 @@ func ReadText(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	return ReadAll(path, Text(bytes.NewReader(raw)), 2*limit)
-}
-
-// Write replaces a file atomically, keeping its permissions and any link to it.
-// A device such as /dev/null is written in place.
-func Write(path string, data []byte) error {
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		target = path
-	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return Describe(path, os.WriteFile(path, data, 0o644))
-	}
-	return Describe(path, renameio.WriteFile(target, data, 0o644, renameio.WithTempDir(filepath.Dir(target))))
 }

@@ -50,6 +50,25 @@ func Ancestors(dir string) iter.Seq[string] {
 	}
 }
 
+// RepositoryTop is the top of the git repository that holds a directory, or else that directory.
+func RepositoryTop(dir string) string {
+	for above := range Ancestors(dir) {
+		if _, err := os.Lstat(filepath.Join(above, ".git")); err == nil {
+			return above
+		}
+	}
+	return dir
+}
+
+// Enclosing is the deepest directory that holds both dir and a path.
+func Enclosing(dir, path string) string {
+	dir = Absolute(dir)
+	for _, inside := Within(dir, path); !inside; _, inside = Within(dir, path) {
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
 func hasExtension(path string, extensions ...string) bool {
 	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
 }
@@ -57,8 +76,17 @@ func hasExtension(path string, extensions ...string) bool {
 // IsSource reports whether a name is that of a C or C++ file.
 func IsSource(path string) bool { return hasExtension(path, ".c", ".cpp", ".cc", ".cxx", ".c++") }
 
-// IsHeader reports whether a name is that of a header.
-func IsHeader(path string) bool { return hasExtension(path, ".h", ".hpp") }
+// IsHeader reports whether a name is that of a header, or of other text that is made to be included.
+func IsHeader(path string) bool { return hasExtension(path, ".h", ".inc") || isCPlusPlusHeader(path) }
+
+func isCPlusPlusHeader(path string) bool {
+	return hasExtension(path, ".hpp", ".hh", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc", ".txx")
+}
+
+// IsCPlusPlus reports whether a name is that of a C++ file or header.
+func IsCPlusPlus(path string) bool {
+	return IsSource(path) && !hasExtension(path, ".c") || isCPlusPlusHeader(path)
+}
 
 // Sources lists the C and C++ files under a directory, leaving out hidden folders. It returns what it could read of them.
 func Sources(dir string) (paths []string, problems []error) {

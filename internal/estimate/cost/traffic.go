@@ -196,3 +196,17 @@ func (w *Work) Padding(loop int) float64 {
 	}
 	return padding
 }
+
+// WithThreadsUpTo is the work with no clause asking for more than some threads.
+func (w *Work) WithThreadsUpTo(limit float64) *Work {
+	out := w.Clone()
+	for i, f := range out.Forks {
+		out.Forks[i].Threads = min(f.Threads, limit)
+	}
+	for _, l := range out.Loops {
+		if l.Sharing != nil {
+			l.Sharing.Threads = min(l.Sharing.Threads, limit)
+		}
+	}
+	return out
+}

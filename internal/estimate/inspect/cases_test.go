@@ -17,7 +17,7 @@ import (
 )
 
 func loopsOf(t *testing.T, u *unit.Unit, function string, set map[string]float64) []inspect.Loop {
-	list, err := inspect.File(u, function, unit.Given{Set: set}, 4)
+	list, _, err := inspect.File(u, function, unit.Given{Set: set}, 4)
 	require.NoError(t, err)
 	return inspect.All(list)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/loopcast/loopcast/internal/safety/faults"
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/parser"
 )
 
 // Loop is one loop of a function's own text.
@@ -44,22 +45,31 @@ type Fault struct {
 	Message string `json:"message"`
 }
 
-// File describes the loops of one function, or of all if name is empty.
-func File(u *unit.Unit, name string, given unit.Given, threads int) (list []Loop, err error) {
+// File describes the loops of one function, or of all if name is empty. It warns of given sizes that none uses.
+func File(u *unit.Unit, name string, given unit.Given, threads int) (list []Loop, unused []parser.Warning, err error) {
 	defer unit.Guard(u.Source.Name, &err)
 	functions := u.WithLoops()
 	if name != "" {
 		fn, err := u.Named(name)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		functions = []*unit.Function{fn}
 	}
+	if err := unit.CheckGiven(functions, given.Set); err != nil {
+		return nil, nil, err
+	}
 	list = []Loop{}
 	for _, fn := range functions {
-		list = append(list, function(fn, given, threads)...)
+		list = append(list, function(fn, fn.Fitting(given), threads)...)
 	}
-	return list, nil
+	assumptions := func() (all []string) {
+		for _, l := range All(list) {
+			all = append(all, l.Assumptions...)
+		}
+		return all
+	}
+	return list, unit.Unused(functions, given.Set, assumptions), nil
 }
 
 type describer struct {

@@ -3,6 +3,7 @@
 package kernel
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -115,6 +116,16 @@ func (z *Sized) Sizes() []unit.Size {
 	return z.Function.Describe(z.compiled.analysis(), z.Binding, z.given)
 }
 
+// DefaultSizes names the sizes that nothing gave.
+func (z *Sized) DefaultSizes() (names []string) {
+	for _, size := range z.Sizes() {
+		if size.Source == unit.FromDefault {
+			names = append(names, size.Name)
+		}
+	}
+	return names
+}
+
 // Caveats lists what the time leaves out or guesses because the code could not be followed.
 func (z *Sized) Caveats() (caveats []string) {
 	program := z.compiled.analysis()
@@ -177,4 +188,21 @@ func (c *Case) Basic() *Case {
 	basic.Machine, basic.Work = &one, c.Profile.Work
 	basic.Bill = one.Bill(basic.Work, basic.Run)
 	return &basic
+}
+
+// Uncrowded lists the case with as many threads as its CPU has cores, and as it can run at once, if it asks for more than that.
+func (c *Case) Uncrowded() (cases []*Case) {
+	m := c.Machine
+	most := m.Cores * m.ThreadsPerCore
+	crowds := func(f cost.Fork) bool { return cmp.Or(f.Threads, float64(c.Run.Threads)) > most }
+	if m.Class != cost.CPU || !slices.ContainsFunc(c.Work.Forks, crowds) {
+		return nil
+	}
+	for _, limit := range slices.Compact([]float64{m.Cores, most}) {
+		fewer := *c
+		fewer.Work, fewer.Run.Threads = c.Work.WithThreadsUpTo(limit), min(c.Run.Threads, int(limit))
+		fewer.Bill = m.Bill(fewer.Work, fewer.Run)
+		cases = append(cases, &fewer)
+	}
+	return cases
 }

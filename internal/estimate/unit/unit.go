@@ -41,7 +41,9 @@ type Function struct {
 	safety func() *nest.Function
 	// constants holds the names of the constants that --set could override.
 	constants func() map[string]bool
-	programs  sync.Map // of a Key to *overriddenProgram
+	// inputs holds the type of every name that can be set.
+	inputs   func() map[string]flow.Type
+	programs sync.Map // of a Key to *overriddenProgram
 }
 
 // New prepares to analyse a file.
@@ -63,6 +65,7 @@ func (u *Unit) Adopt(fn *ast.Function) *Function {
 	f.safety = sync.OnceValue(func() *nest.Function { return nest.NewFunction(u.estimates(), fn, u.settings) })
 	f.Deps = func() *deps.Analysis { return f.safety().Estimate() }
 	f.Program = func() *flow.Program { return f.Deps().Program }
+	f.inputs = sync.OnceValue(f.findInputs)
 	f.constants = sync.OnceValue(func() map[string]bool {
 		names := map[string]bool{}
 		for _, v := range f.Program().Values() {

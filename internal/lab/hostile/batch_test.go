@@ -50,9 +50,13 @@ var takingTurns = build{
 	},
 }
 
+// withGCC turns strict aliasing off, since the driver lets records overlap by a member.
 var withGCC = build{
-	name: "gcc", compile: []string{"gcc", "-O2", "-fopenmp"}, link: []string{"gcc", "-fopenmp"}, environment: threadSettings,
-	adapt: func(text string) string { return text },
+	name:        "gcc",
+	compile:     []string{"gcc", "-O2", "-fopenmp", "-fno-strict-aliasing"},
+	link:        []string{"gcc", "-fopenmp"},
+	environment: threadSettings,
+	adapt:       func(text string) string { return text },
 }
 
 // withOffloading uses a Clang whose x86 target has memory of its own, so that a wrong map clause shows.

@@ -60,6 +60,8 @@ type sitting struct {
 	yardstick *cost.Machine
 	deadline  time.Time
 	known     map[string]bool
+	// otherCompilers is set if the dataset's first timings are from another compiler, or other flags.
+	otherCompilers bool
 }
 
 // storageError is a failure to write the dataset, which ends the sitting.
@@ -70,7 +72,7 @@ func (e storageError) Unwrap() error { return e.error }
 // Dataset times the variants of some kernels and appends the rows to a directory, leaving out those that it has.
 func (b *Bench) Dataset(ctx context.Context, dir string, sources []Source, options Options) (Summary, error) {
 	s := &sitting{Bench: b, Options: options, dir: dir, known: map[string]bool{}, deadline: time.Now().Add(options.Budget)}
-	s.Threads = cmp.Or(s.Threads, opaque.Open(s.CPU).Threads())
+	s.Threads = cmp.Or(s.Threads, min(opaque.Open(s.CPU).Threads(), CPUs()))
 	if err := s.open(ctx); err != nil {
 		return s.Summary, err
 	}
@@ -110,15 +112,13 @@ func (s *sitting) open(ctx context.Context) error {
 		for _, row := range d.Rows {
 			s.known[row.Key()] = true
 		}
+		first := slices.IndexFunc(d.Rows, func(row dataset.Row) bool { return !row.Analytic })
+		s.otherCompilers = first >= 0 && d.Rows[first].Compiler != s.Compiler
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	for _, device := range []*accelerators.Device{s.GPU, s.CPU} {
-		if device == nil {
-			continue
-		} else if _, err := os.Stat(filepath.Join(s.dir, "devices", device.Name()+".yaml")); err == nil {
-			continue // it may have been calibrated since
-		} else if err := dataset.AddDevice(s.dir, device); err != nil {
+		if err := dataset.AddDevice(s.dir, device); err != nil {
 			return err
 		}
 	}
@@ -176,7 +176,7 @@ func (s *sitting) kernel(ctx context.Context, source Source, fn *unit.Function, 
 		}
 		values, set := h.values(sized.Binding)
 		rows, wanted := s.missing(dataset.Row{File: stored.file, Flags: stored.flags, Set: set, Family: source.Family,
-			Group: strings.Join(slices.Concat([]string{name + "/" + sizes.Format(set)}, stored.flags), " ")}, copies, variants)
+			Group: s.group(name, set, stored)}, copies, variants)
 		if len(wanted) == 0 || built && s.spent() {
 			continue
 		}
@@ -198,12 +198,21 @@ func (s *sitting) kernel(ctx context.Context, source Source, fn *unit.Function, 
 	return nil
 }
 
+// group names the rows that can be ranked against each other, which those of other compiler flags cannot.
+func (s *sitting) group(kernel string, set map[string]float64, stored bundle) string {
+	words := append([]string{kernel + "/" + sizes.Format(set)}, stored.flags...)
+	if s.otherCompilers {
+		words = append(words, s.Compiler)
+	}
+	return strings.Join(words, " ")
+}
+
 // includeFlags lets a copy of a source, built elsewhere, find the same headers.
 func includeFlags(source Source) []string {
 	flags := []string{"-iquote", filepath.Dir(source.Path)}
 	parsed, _ := files.PreprocessorFlags(source.Flags) // the source has been read with them
 	for _, flag := range parsed {
-		flags = append(flags, flag.Name+flag.Value)
+		flags = append(flags, flag.String())
 	}
 	return flags
 }

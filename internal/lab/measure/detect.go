@@ -19,7 +19,7 @@ import (
 
 // Machine describes this machine in a few words.
 func Machine() string {
-	return fmt.Sprintf("%s, %d CPUs, %s", cmp.Or(systemValue("/proc/cpuinfo", "model name"), runtime.GOARCH), runtime.NumCPU(), runtime.GOOS)
+	return fmt.Sprintf("%s, %d CPUs, %s", cmp.Or(systemValue("/proc/cpuinfo", "model name"), runtime.GOARCH), CPUs(), runtime.GOOS)
 }
 
 // topology is what the system reports of the processors that this process may use.
@@ -32,7 +32,7 @@ type topology struct {
 }
 
 func readTopology() topology {
-	t := topology{threads: runtime.NumCPU()}
+	t := topology{threads: CPUs()}
 	cores, shared := map[string]bool{}, map[string]bool{}
 	for _, cpu := range slices.Sorted(maps.Keys(allowedCPUs())) {
 		dir := "/sys/devices/system/cpu/" + cpu

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -156,9 +157,7 @@ func newBundle(u *unit.Unit, flags []string, name string, text []byte) (bundle, 
 	parsed, err := files.PreprocessorFlags(flags)
 	top := filepath.Dir(files.Absolute(u.Source.Name))
 	for _, header := range u.Headers {
-		for _, inside := files.Within(top, header.Name); !inside; _, inside = files.Within(top, header.Name) {
-			top = filepath.Dir(top)
-		}
+		top = files.Enclosing(top, header.Name)
 	}
 	place := func(path string) string {
 		relative, _ := files.Within(top, path)
@@ -173,8 +172,10 @@ func newBundle(u *unit.Unit, flags []string, name string, text []byte) (bundle, 
 		b.contents[place(header.Name)] = header.Text
 	}
 	for _, flag := range parsed {
-		if _, inside := files.Within(top, flag.Value); flag.Name == "-D" || flag.Name == "-U" {
-			b.flags = append(b.flags, flag.Name+flag.Value)
+		_, inside := files.Within(top, flag.Value)
+		_, missing := os.Stat(flag.Value)
+		if flag.IsMacro() || flag.IsForced() && missing != nil {
+			b.flags = append(b.flags, flag.String())
 		} else if inside && len(u.Headers) > 0 {
 			b.flags = append(b.flags, flag.Name+place(flag.Value))
 		}

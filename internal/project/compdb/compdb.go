@@ -9,10 +9,9 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
-
-	"github.com/google/shlex"
 
 	"github.com/loopcast/loopcast/internal/base/files"
 )
@@ -32,6 +31,13 @@ type Finder struct {
 
 	mutex sync.Mutex
 	found map[string]lookup
+	// asked holds each database that has been asked about a source, with the first that it lacked.
+	asked map[*database]*coverage
+}
+
+type coverage struct {
+	matched bool
+	lacked  string
 }
 
 type lookup struct {
@@ -42,7 +48,7 @@ type lookup struct {
 // New makes a Finder. location is a database or its folder; if it is "", each
 // file gets the nearest one in or above its own folder, or in a build folder there.
 func New(location string, read func(path string) ([]byte, error)) (f *Finder, err error) {
-	f = &Finder{read: read, found: map[string]lookup{}}
+	f = &Finder{read: read, found: map[string]lookup{}, asked: map[*database]*coverage{}}
 	if extension := strings.ToLower(filepath.Ext(location)); extension == ".json" || extension == ".txt" {
 		f.named, err = f.load(location)
 	} else if location != "" {
@@ -57,13 +63,13 @@ func New(location string, read func(path string) ([]byte, error)) (f *Finder, er
 // Builds returns the flags of each of a file's entries, with their paths resolved.
 func (f *Finder) Builds(path string) ([][]string, error) {
 	if f.named != nil {
-		return f.named.builds(path)
+		return f.builds(f.named, path)
 	}
 	near := f.nearest(filepath.Dir(path))
 	if near.database == nil {
 		return nil, near.err
 	}
-	return near.builds(path)
+	return f.builds(near.database, path)
 }
 
 // nearest remembers its answer for each folder on the way, since score asks again on every line.
@@ -127,8 +133,8 @@ func (f *Finder) load(path string) (*database, error) {
 			line = strings.TrimSpace(line)
 			if strings.HasPrefix(line, "-") && len(line) > 2 {
 				name, value, _ := strings.Cut(line, " ")
-				if flags, _ := files.PreprocessorFlags([]string{name}); len(flags) == 0 {
-					line = name + strings.TrimSpace(value)
+				if _, lacksValue := files.PreprocessorFlags([]string{name}); lacksValue != nil && value != "" {
+					db.common.Arguments, line = append(db.common.Arguments, name), strings.TrimSpace(value)
 				}
 			}
 			if line != "" {
@@ -143,8 +149,8 @@ func (f *Finder) load(path string) (*database, error) {
 	}
 	for i := range entries {
 		e := &entries[i]
-		e.Directory = files.Resolve(filepath.Dir(path), e.Directory)
-		key := files.Real(files.Resolve(e.Directory, e.File))
+		e.Directory = files.Resolve(filepath.Dir(path), strings.ReplaceAll(e.Directory, `\`, "/"))
+		key := files.Real(files.Resolve(e.Directory, strings.ReplaceAll(e.File, `\`, "/")))
 		db.entries[key] = append(db.entries[key], e)
 	}
 	return db, nil
@@ -160,13 +166,16 @@ func describe(path string, text []byte, err error) error {
 	return fmt.Errorf("%s:%d: %w", path, 1+bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n")), err)
 }
 
-func (db *database) builds(path string) (builds [][]string, err error) {
+func (f *Finder) builds(db *database, path string) (builds [][]string, err error) {
 	entries := []*entry{db.common}
 	if db.common == nil {
 		entries = db.entries[files.Real(path)]
 	}
+	if files.IsSource(path) {
+		f.note(db, path, len(entries) > 0)
+	}
 	for _, e := range entries {
-		flags, err := e.flags()
+		flags, err := e.flags(f.read)
 		if err != nil {
 			return nil, fmt.Errorf("%s: the flags for %s: %w", db.path, path, err)
 		}
@@ -175,13 +184,38 @@ func (db *database) builds(path string) (builds [][]string, err error) {
 	return builds, nil
 }
 
-func (e *entry) flags() (flags []string, err error) {
+func (f *Finder) note(db *database, path string, matched bool) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.asked[db] == nil {
+		f.asked[db] = &coverage{lacked: path}
+	}
+	c := f.asked[db]
+	c.matched, c.lacked = c.matched || matched, min(c.lacked, path)
+}
+
+// Warnings names each database that has had no entry for any source so far.
+func (f *Finder) Warnings() (warnings []string) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	for db, c := range f.asked {
+		if !c.matched {
+			const text = "%s: has no entry for %s, which is read without its flags: if the project has moved, generate it again"
+			warnings = append(warnings, fmt.Sprintf(text, db.path, c.lacked))
+		}
+	}
+	slices.Sort(warnings)
+	return warnings
+}
+
+func (e *entry) flags(read files.Reader) (flags []string, err error) {
 	args := e.Arguments
 	if len(args) == 0 {
-		args, err = shlex.Split(e.Command)
+		microsoft, _ := files.SplitCommand(e.Command, true) // only to see which compiler it is for
+		args, err = files.SplitCommand(e.Command, files.IsMicrosoft(microsoft))
 	}
 	if err != nil {
 		return nil, err
 	}
-	return files.RebaseFlags(args, e.Directory)
+	return files.ResolveFlags(args, e.Directory, read)
 }

@@ -87,7 +87,7 @@ func (f *finder) advice(n *region, c predict.Choice) report.Finding {
 	gain := report.Gain(c)
 	finding := f.finding(report.Advised, n, f.anchor(n), strings.ToUpper(gain[:1])+gain[1:]+".")
 	if c.Option.Flags != "" {
-		finding.Message += " Build with `" + c.Option.Flags + "`."
+		finding.Message += " Build with `" + report.Build(c.Option) + "`."
 	}
 	finding.Device, finding.Variant, finding.Assumptions, finding.Seconds = c.Option.Device, c.Option.Variant, report.Assumptions(c), c.From.Seconds-c.Option.Seconds
 	return finding
@@ -96,7 +96,7 @@ func (f *finder) advice(n *region, c predict.Choice) report.Finding {
 // change is advice with its suggestions. patched is the file with only this choice made.
 func (f *finder) change(n *region, c predict.Choice, patched []byte) report.Finding {
 	finding := f.advice(n, c)
-	finding.Suggestions, finding.Diff = f.suggestions(c), report.DiffNamed(f.name, f.source.Text, patched)
+	finding.Suggestions, finding.Diff = f.suggestions(c), report.Diff(f.name, f.source.Text, patched)
 	// JSON cannot carry other encodings, and a suggestion that garbled a comment would not be the patch.
 	if slices.ContainsFunc(finding.Suggestions, func(s report.Suggestion) bool { return !utf8.ValidString(s.Text) }) {
 		finding.Suggestions, finding.Message = nil, finding.Message+" The lines are not UTF-8, so get the change with `--format patch`."

@@ -125,7 +125,7 @@ func (r *reviewer) load() (err error) {
 func (r *reviewer) forcesInclude(name string) bool {
 	source, _ := r.WithFlags(predict.Source{Path: r.path(name)}) // an error is reported if the file is reviewed
 	parsed, _ := files.PreprocessorFlags(source.Flags)
-	return slices.ContainsFunc(parsed, func(f files.Flag) bool { return f.Name == "-include" })
+	return slices.ContainsFunc(parsed, files.Flag.IsForced)
 }
 
 // deleted lists the C files that are gone and were not renamed. Their loops may have moved.
@@ -208,7 +208,7 @@ func (r *reviewer) advise(f *finder, advice *predict.Advice, touched []*region) 
 			taken, r.out.Findings = append(taken, c), append(r.out.Findings, f.change(n, c, advice.Apply([]predict.Choice{c})))
 		}
 	}
-	r.out.Patch += report.DiffNamed(f.name, advice.Text(), advice.Apply(taken))
+	r.out.Patch += report.Diff(f.name, advice.Text(), advice.Apply(taken))
 	for _, region := range advice.Regions {
 		n := covering(touched, region.Line, region.EndLine)
 		port := slices.IndexFunc(region.Options, func(o predict.Option) bool { return o.Port && slices.Contains(r.ports, o.Device) })

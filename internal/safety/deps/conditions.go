@@ -43,6 +43,8 @@ type Condition struct {
 
 	// atLeastZero and zero hold the terms of a LongRows or Numeric condition, and small the sizes that must be below 2^63.
 	atLeastZero, zero, small []poly.Poly
+	// reduced holds the reductions over Roots. Each writes all of its section, whatever the loop touches.
+	reduced []Update
 	// written is the test of a Separate condition, which is safe to evaluate once its sections are.
 	written *ast.Node
 }
@@ -65,6 +67,7 @@ func (list Conditions) With(more ...Condition) Conditions {
 		joined := &list[at]
 		joined.NeedsOriginal = joined.NeedsOriginal || c.NeedsOriginal
 		joined.atLeastZero = strongest(joined.atLeastZero, c.atLeastZero...)
+		joined.reduced = slices.Concat(joined.reduced, c.reduced)
 		joined.small = strongest(joined.small, c.small...)
 	}
 	return list
@@ -122,7 +125,7 @@ func (a *Analysis) Tests(c Condition) ([]*ast.Node, bool) {
 		if len(c.Roots) == 0 {
 			return nil, false
 		}
-		tests = append(tests, s.disjointness(c.Roots[0], c.Roots[1]))
+		tests = append(tests, s.disjointness(c))
 	case LongRows, Numeric:
 		for _, term := range c.small {
 			tests = append(tests, s.belowSignBit(term))

@@ -3,6 +3,7 @@ package deps_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,6 +20,7 @@ const prelude = `#include <stddef.h>
 #ifndef LAG
 #define LAG 0
 #endif
+int T[64];
 void f(int n, int m, int ld, unsigned u, size_t z, double *a, double *b, int *x, double g[][8]) {
 `
 
@@ -48,7 +50,9 @@ func guardOf(a *deps.Analysis, v *deps.Verdict) string {
 			continue
 		}
 		for _, test := range tests {
-			texts = append(texts, ast.Format(test))
+			if text := ast.Format(test); !slices.Contains(texts, text) {
+				texts = append(texts, text)
+			}
 		}
 	}
 	return strings.Join(texts, "; ")
@@ -67,6 +71,9 @@ func TestWhatCannotBeProvedIsTested(t *testing.T) {
 		{"for (unsigned i = 3; i != u; i++) a[i] = 1;", "u > 2"},
 		{"for (size_t i = 0; i < z; i++) a[i] = 1;", ""},
 		{"for (short i = 0; i < n; i++) a[i] = 1;", "n <= 32767; n+32768 >= 0"},
+		{"for (unsigned short i = 0; i < u; i += 3) a[i] = 1;", "3*(((long)u-1)/3) <= 65532; u <= 65533"},
+		{"for (size_t i = 0; i < (z < n ? z : n); i++) a[i] = 1;", "n >= 0"},
+		{each + "{ T[i / 2] += 1; x[i] = 0; }", "&T[64] <= x || &x[n] <= T"},
 		{"double t = 0;" + each + "t = a[i]; a[0] = t;", "n > 0"},
 		{each + "a[i] = b[x[i]];", "(void *)&a[n] <= (void *)x || (void *)&x[n] <= (void *)a; ?"},
 	} {

@@ -19,15 +19,22 @@ type reach struct {
 }
 
 // disjointness writes a test that the loops' ranges of two roots do not meet, or returns nil.
-func (s *speller) disjointness(x, y *flow.Value) *ast.Node {
-	if !x.VariesIn(s.ranger.scope) && !y.VariesIn(s.ranger.scope) {
-		first, second := s.reachOf(x), s.reachOf(y)
-		if first == nil || second == nil {
+func (s *speller) disjointness(c Condition) *ast.Node {
+	var reaches [2]*reach
+	for i, root := range c.Roots {
+		if root.VariesIn(s.ranger.scope) {
 			return nil
 		}
-		return s.apart(first, second)
+		reaches[i] = s.reachOf(root)
+		if reaches[i] != nil && slices.ContainsFunc(c.reduced, func(u Update) bool { return u.Root == root && u.spansArray() }) {
+			base := reaches[i].base
+			reaches[i] = s.wholeReach(root, base, s.sizeOf(base.Type.Elem))
+		}
+		if reaches[i] == nil {
+			return nil
+		}
 	}
-	return nil
+	return s.apart(reaches[0], reaches[1])
 }
 
 func (s *speller) apart(x, y *reach) *ast.Node {

@@ -34,11 +34,25 @@ func (a *Analysis) checkHeader(l *flow.Loop, v *Verdict) {
 	}
 	least, most := rangeOf(index)
 	text := fmt.Sprintf("the type of %s holds its bound", h.Index.Name)
-	if h.Op != ">" && h.Op != ">=" {
+	mayRise, mayFall := h.Op != ">" && h.Op != ">=", h.Op != "<" && h.Op != "<="
+	if mayRise {
 		require(text, s.of(bound, 0).Shift(-least))
 	}
-	if h.Op != "<" && h.Op != "<=" {
+	if mayFall {
 		require(text, poly.Int(most).Minus(s.of(bound, 0)))
+	}
+	if index.Bytes == 4 {
+		return
+	}
+	// GCC rounds the distance up to whole steps in the index's own type.
+	phi := l.PhiOf(h.Index)
+	roundedUp := s.of(bound, 0).Minus(s.of(phi.Args[0], 0)).Plus(s.of(phi.Step, 0))
+	room := poly.Int(most + ast.Truth(h.Op != "<=" && h.Op != ">="))
+	if mayRise {
+		require(text, room.Minus(roundedUp))
+	}
+	if mayFall {
+		require(text, room.Plus(roundedUp))
 	}
 }
 

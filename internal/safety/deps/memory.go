@@ -247,6 +247,11 @@ func (a *Analysis) checkMemory(l *flow.Loop, v *Verdict) {
 		if slices.ContainsFunc(c.Roots, func(root *flow.Value) bool { return v.Copies(root) || inHeaders(l, root) }) {
 			v.Conditions[i].NeedsOriginal = true
 		}
+		for _, u := range v.Updates {
+			if u.Section != nil && slices.Contains(c.Roots, u.Root) {
+				v.Conditions[i].reduced = append(slices.Clip(v.Conditions[i].reduced), u)
+			}
+		}
 	}
 }
 

@@ -46,7 +46,7 @@ func (a *Analysis) checkCarried(phi *flow.Value, inOrder bool, v *Verdict) {
 		a.checkReduction(c, v)
 		return
 	}
-	if step := a.linearStep(phi); step != nil && inOrder {
+	if step := a.linearStep(phi); step != nil && inOrder && !a.stepMayWrap(phi) {
 		v.Linear = append(v.Linear, Linear{variable, step})
 		return
 	}
@@ -79,6 +79,16 @@ func (a *Analysis) linearStep(phi *flow.Value) *ast.Node {
 		return text
 	}
 	return nil
+}
+
+// stepMayWrap reports a step back under a narrower unsigned index, in whose type Clang multiplies it.
+func (a *Analysis) stepMayWrap(phi *flow.Value) bool {
+	h, _ := ast.Canonical(phi.Loop.Node)
+	if !a.Exact() || !h.Index.Type.Unsigned || h.Index.Type.Bytes >= int64(phi.Type.Bytes) {
+		return false
+	}
+	s := a.guards()
+	return !s.proves(s.of(phi.Step, 0), nil)
 }
 
 func (a *Analysis) lineOfWrite(l *flow.Loop, v *ast.Var) int {

@@ -216,6 +216,10 @@ func (s *speller) sectionOf(u *use) (Section, []Condition) {
 		}
 		low, length = nil, length.Plus(low)
 	}
+	if base.Var != nil && base.Var.Bound != nil && s.isConstantInEachBuild(low) && !s.neverNegative(low) {
+		// Clang rejects such a section of a parameter that is declared as an array.
+		return section, []Condition{blocker("%s is not used before its start", name)}
+	}
 	// The loops themselves compute the last subscript, so its products fit their types.
 	s.depth = 0
 	s.narrow = !slices.ContainsFunc(u.accesses, func(access *flow.Access) bool {

@@ -144,6 +144,9 @@ func (s *search) reducibleSection(root *flow.Value, v *Verdict) *ast.Node {
 	if element.Kind != ast.Int && element.Kind != ast.Float {
 		return nil
 	}
+	if variable.Lasting() && variable.Type.Kind != ast.Array && s.Exact() {
+		return nil // see Update.item
+	}
 	length, certain := s.reducedLength(root, accesses, v)
 	count, constant := ast.Constant(length)
 	if !constant || count < 1 || count > maxReducedElements || length.Any(s.cannotBeNamed) {

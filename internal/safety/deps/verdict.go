@@ -61,6 +61,22 @@ func (u Update) reduces(sections bool) bool {
 	return u.Section != nil && (sections || u.Section.Kind == ast.Name)
 }
 
+func (u Update) spansArray() bool {
+	if u.Section.Kind != ast.Section {
+		return false
+	}
+	length, _ := ast.Constant(u.Section.Kids[2])
+	return length > 1 || u.Root.Op == flow.Object
+}
+
+// item names a global array whole: given a section of a global, Clang lets the threads share it.
+func (u Update) item() *ast.Node {
+	if variable := u.Root.Var; variable.Lasting() && variable.Type.Kind == ast.Array {
+		return ast.NewName(variable)
+	}
+	return u.Section
+}
+
 // Clauses lists the data-sharing clauses of a parallel loop. With sections, updates that can be reductions are.
 func (v *Verdict) Clauses(sections bool) []ast.Clause {
 	var clauses []ast.Clause
@@ -86,7 +102,7 @@ func (v *Verdict) Clauses(sections bool) []ast.Clause {
 	}
 	for _, u := range v.Updates {
 		if u.reduces(sections) {
-			list("reduction", u.Op, u.Section)
+			list("reduction", u.Op, u.item())
 		}
 	}
 	for _, l := range v.Linear {

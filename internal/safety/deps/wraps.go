@@ -106,17 +106,19 @@ func converted(wrap *flow.Value) (flow.Type, bool) {
 	return from.Type, from != wrap.Args[0]
 }
 
-// reached states that a Wrap is computed. A loop's test is, first of all and after each iteration.
-func (p *prover) reached(w flow.Wrapping) poly.Formula {
-	facts := []poly.Formula{p.at(w.Point, 0)}
-	if w.InTest {
-		k := p.of(w.Loop.Counter, 0)
-		for _, limit := range w.Loop.Limits {
-			ranBefore := poly.Above(p.of(limit.Gap, 0), p.of(limit.Step, 0).Times(k.Shift(-1)))
-			facts = append(facts, poly.Or(poly.Same(k, nil), ranBefore))
-		}
+// never proves that a claim holds nowhere that a Wrap is computed.
+func (p *prover) never(claim poly.Formula, w flow.Wrapping) bool {
+	reached := p.at(w.Point, 0)
+	if !w.InTest {
+		return p.impossible(claim, reached)
 	}
-	return poly.And(facts...)
+	// A loop's first test comes before its limits exist, so what is known of them must not be used for it.
+	k := p.of(w.Loop.Counter, 0)
+	later := []poly.Formula{claim, reached, poly.Above(k, nil)}
+	for _, limit := range w.Loop.Limits {
+		later = append(later, poly.Above(p.of(limit.Gap, 0), p.of(limit.Step, 0).Times(k.Shift(-1))))
+	}
+	return p.impossible(claim, reached, poly.Same(k, nil)) && p.impossible(later...)
 }
 
 func (p *prover) mayUnderflow(w flow.Wrapping) bool {
@@ -124,15 +126,14 @@ func (p *prover) mayUnderflow(w flow.Wrapping) bool {
 	if from, only := converted(w.Value); only && from.Unsigned || !t.Unsigned && t.Bytes == 8 || p.boundsLongLoop(w) {
 		return false
 	}
-	reached := p.reached(w)
-	return !p.isNatural(x, reached) && !p.impossible(poly.Above(poly.Int(leastSafe(t)), x), reached)
+	return !p.isNatural(x, w) && !p.never(poly.Above(poly.Int(leastSafe(t)), x), w)
 }
 
 // isNatural reports whether a polynomial is a sum of products of what is not negative.
-func (p *prover) isNatural(x poly.Poly, given poly.Formula) bool {
+func (p *prover) isNatural(x poly.Poly, w flow.Wrapping) bool {
 	mayBeNegative := func(atom poly.Atom) bool {
 		v := p.valueOf(atom)
-		return !v.Type.Unsigned && v.Op != flow.Counter && !p.impossible(poly.Above(nil, poly.Of(atom)), given)
+		return !v.Type.Unsigned && v.Op != flow.Counter && !p.never(poly.Above(nil, poly.Of(atom)), w)
 	}
 	return x.Valid() && !slices.ContainsFunc(x, func(t poly.Term) bool { return t.Coef < 0 }) && !slices.ContainsFunc(x.Atoms(), mayBeNegative)
 }
@@ -144,7 +145,7 @@ func (p *prover) mayOverflow(w flow.Wrapping) bool {
 	}
 	if t.Bytes < 8 {
 		_, most := rangeOf(t)
-		return !p.impossible(poly.Above(x, poly.Int(most)), p.reached(w))
+		return !p.never(poly.Above(x, poly.Int(most)), w)
 	}
 	return !p.boundsLongLoop(w) && !(t.Unsigned && p.belowSomeSize(w)) && len(p.maybeHuge(x, w.Point)) > 0
 }
@@ -171,7 +172,7 @@ func (p *prover) belowSomeSize(w flow.Wrapping) bool {
 		candidates = appendNew(candidates, p.of(limit.Gap, 0).Atoms()...)
 	}
 	return slices.ContainsFunc(candidates, func(atom poly.Atom) bool {
-		return p.isLongSize(atom) && p.impossible(poly.Above(x, poly.Of(atom)), p.reached(w))
+		return p.isLongSize(atom) && p.never(poly.Above(x, poly.Of(atom)), w)
 	})
 }
 

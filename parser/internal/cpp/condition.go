@@ -22,7 +22,8 @@ func (e *expander) test(keyword Token) Token {
 	}
 	if keyword.Text == "__has_include" {
 		name, quoted := headerName(operand)
-		holds = name != "" && e.p.findHeader(name, quoted) != nil
+		found, _ := e.p.findHeader(e.p.options.Search, request{name: name, quoted: quoted})
+		holds = name != "" && found != nil
 	}
 	return Token{Kind: Number, Text: strconv.FormatInt(ast.Truth(holds), 10), Span: keyword.Span}
 }

@@ -25,14 +25,14 @@ const (
 // Options is the part of a compiler's command line that matters here.
 type Options struct {
 	// Macros holds "-DNAME[=VALUE]" and "-UNAME" in command-line order.
-	Macros      []string
-	IncludeDirs []string
-	// Forced lists files read before the source, as by -include.
-	Forced []string
-	// OtherIncludeDirs holds the IncludeDirs of the file's other builds.
-	OtherIncludeDirs [][]string
-	CPlusPlus        bool
-	ReadFile         func(path string) ([]byte, error)
+	Macros []string
+	// Forced lists the -imacros and -include flags.
+	Forced []files.Flag
+	// Search is where this build looks for headers, and OtherSearches where the file's other builds do.
+	Search        Search
+	OtherSearches []Search
+	CPlusPlus     bool
+	ReadFile      func(path string) ([]byte, error)
 }
 
 // Pragma is a #pragma line or _Pragma operator, taken out of the token stream.
@@ -142,8 +142,12 @@ func commandLine(options Options) []byte {
 			fmt.Fprintf(text, "#define %s 1\n", name)
 		}
 	}
-	for _, path := range options.Forced {
-		fmt.Fprintf(text, "#include \"%s\"\n", oneLine.Replace(path))
+	for _, kind := range [][2]string{{"-imacros", macrosOnly}, {"-include", "include"}} {
+		for _, flag := range options.Forced {
+			if flag.Name == kind[0] {
+				fmt.Fprintf(text, "#%s \"%s\"\n", kind[1], oneLine.Replace(flag.Value))
+			}
+		}
 	}
 	return text.Bytes()
 }

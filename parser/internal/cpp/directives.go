@@ -15,6 +15,10 @@ type inputFile struct {
 	origin       origin
 	// lines counts those with a token, so far.
 	lines int
+	// resume is the place in the search from which #include_next goes on.
+	resume int
+	// macrosOnly is set if the file's other text is dropped.
+	macrosOnly bool
 }
 
 // origin says what decides a file's text.
@@ -61,6 +65,7 @@ func (p *preprocessor) read() Token {
 		case t.Kind == lineEnd:
 		case lineStart && t.Text == "#":
 			p.directive(f, t)
+		case f.macrosOnly:
 		case !f.skipping():
 			return t
 		default:
@@ -109,8 +114,8 @@ func (p *preprocessor) directive(f *inputFile, hash Token) {
 			p.Unstable[name] = p.Unstable[name] || p.macros[name] != nil
 			p.replaceMacro(name, nil)
 		}
-	case "include", "include_next", "import":
-		p.include(rest, span)
+	case "include", "include_next", "import", macrosOnly:
+		p.include(name, rest, span)
 	case "pragma":
 		if len(rest) == 1 && rest[0].Text == "once" && f.header != nil {
 			f.header.once = true

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
@@ -52,7 +54,10 @@ func headerName(tokens []Token) (name string, quoted bool) {
 	return "", false
 }
 
-func (p *preprocessor) include(tokens []Token, span ast.Span) {
+// macrosOnly is the directive that stands for -imacros.
+const macrosOnly = "__include_macros"
+
+func (p *preprocessor) include(directive string, tokens []Token, span ast.Span) {
 	name, quoted := headerName(tokens)
 	if name == "" {
 		name, quoted = headerName(p.expandAll(tokens))
@@ -69,7 +74,8 @@ func (p *preprocessor) include(tokens []Token, span ast.Span) {
 		p.fail(span, "more than %d #include lines are followed", MaxIncludes)
 		return
 	}
-	h := p.findHeader(name, quoted)
+	includer, wanted := p.file(), request{name: name, quoted: quoted, next: directive == "include_next"}
+	h, resume := p.findHeader(p.options.Search, wanted)
 	if quoted && (h == nil || h.err != nil) {
 		p.distrustConstants()
 	}
@@ -80,43 +86,82 @@ func (p *preprocessor) include(tokens []Token, span ast.Span) {
 		p.warn(span, "header %s not read: %v", name, h.err)
 	case !h.once || !h.read:
 		h.read = true
-		p.push(h.source, h, p.originOf(h, name, quoted))
+		p.push(h.source, h, p.originOf(h, wanted))
+		if f := p.file(); f != includer {
+			f.resume, f.macrosOnly = resume, includer.macrosOnly || directive == macrosOnly
+		}
 	}
 }
 
-func (p *preprocessor) originOf(h *header, name string, quoted bool) origin {
+func (p *preprocessor) originOf(h *header, wanted request) origin {
 	if h.standard {
 		return fromStandard
 	}
-	for _, dirs := range p.options.OtherIncludeDirs {
-		if p.findHeaderIn(dirs, name, quoted) != h {
+	for _, search := range p.options.OtherSearches {
+		if other, _ := p.findHeader(search, wanted); other != h {
 			return fromBuild
 		}
 	}
 	return p.file().origin
 }
 
-// findHeader prefers the user's files to the built-in standard headers, and
-// reads no system folder that was not named.
-func (p *preprocessor) findHeader(name string, quoted bool) *header {
-	return p.findHeaderIn(p.options.IncludeDirs, name, quoted)
+// Search is the folders in which headers are looked for, in order.
+type Search struct {
+	dirs []string
+	// quoteOnly counts the first of them, which serve only for "file".
+	quoteOnly int
 }
 
-func (p *preprocessor) findHeaderIn(includeDirs []string, name string, quoted bool) *header {
-	name = strings.ReplaceAll(name, `\`, "/")
-	var dirs []string
-	if quoted {
-		dirs = append(dirs, filepath.Dir(p.file().source.Name))
-	}
-	dirs = append(dirs, includeDirs...)
-	if filepath.IsAbs(name) {
-		dirs = []string{""}
-	}
-	for _, dir := range dirs {
-		if h := p.load(filepath.Join(dir, name)); !errors.Is(h.err, fs.ErrNotExist) {
-			return h
+// NewSearch orders the folders that flags name, as compilers do. One that is also a system folder keeps its later place.
+func NewSearch(flags []files.Flag) (s Search) {
+	for _, name := range []string{"-iquote", "-I", "-isystem", "-idirafter"} {
+		if name == "-I" {
+			s.quoteOnly = len(s.dirs)
+		}
+		for _, flag := range flags {
+			system := name == "-I" && slices.Contains(flags, files.Flag{Name: "-isystem", Value: flag.Value})
+			if flag.Name == name && !system && !slices.Contains(s.dirs[s.quoteOnly:], flag.Value) {
+				s.dirs = append(s.dirs, flag.Value)
+			}
 		}
 	}
+	return s
+}
+
+// request is what an #include line asks for.
+type request struct {
+	name         string
+	quoted, next bool
+}
+
+// findHeader prefers the user's files to the built-in standard headers, and reads no system
+// folder that was not named. It also returns the place in the search that follows the header's.
+func (p *preprocessor) findHeader(search Search, wanted request) (*header, int) {
+	name, first := strings.ReplaceAll(wanted.name, `\`, "/"), search.quoteOnly
+	exists := func(path string) bool { return !errors.Is(p.load(path).err, fs.ErrNotExist) }
+	switch {
+	case filepath.IsAbs(name):
+		first = len(search.dirs)
+		if exists(filepath.Clean(name)) {
+			return p.load(filepath.Clean(name)), 0
+		}
+	case wanted.next:
+		first = p.file().resume
+	case wanted.quoted:
+		first = 0
+		if beside := filepath.Join(filepath.Dir(p.file().source.Name), name); exists(beside) {
+			return p.load(beside), 0
+		}
+	}
+	for i := first; i < len(search.dirs); i++ {
+		if path := filepath.Join(search.dirs[i], name); exists(path) {
+			return p.load(path), i + 1
+		}
+	}
+	return p.builtInHeader(name), 0
+}
+
+func (p *preprocessor) builtInHeader(name string) *header {
 	text, standard := standardHeader(name)
 	if !standard {
 		return nil
