@@ -84,7 +84,7 @@ func (a *Analysis) linearStep(phi *flow.Value) *ast.Node {
 // stepMayWrap reports a step back under a narrower unsigned index, in whose type Clang multiplies it.
 func (a *Analysis) stepMayWrap(phi *flow.Value) bool {
 	h, _ := ast.Canonical(phi.Loop.Node)
-	if !a.Exact() || !h.Index.Type.Unsigned || h.Index.Type.Bytes >= int64(phi.Type.Bytes) {
+	if !a.Exact() || h.Index == nil || !h.Index.Type.Unsigned || h.Index.Type.Bytes >= int64(phi.Type.Bytes) {
 		return false
 	}
 	s := a.guards()
