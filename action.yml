@@ -80,6 +80,8 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         LOOPCAST_BASE: ${{ inputs.base }}
+        LOOPCAST_PULL_BASE: ${{ github.event.pull_request.base.sha }}
+        LOOPCAST_HEAD: ${{ github.event_name == 'pull_request' && github.event.pull_request.head.sha || '' }}
         LOOPCAST_FAIL_ON: ${{ inputs.fail-on }}
         LOOPCAST_ARGS: ${{ inputs.args }}
         LOOPCAST_BINARY: ${{ inputs.binary }}
@@ -89,6 +91,10 @@ runs:
           exit 2
         fi
         review=("${LOOPCAST_BINARY:-$RUNNER_TEMP/loopcast-bin/loopcast}" review "--base=$LOOPCAST_BASE")
+        # The checkout may merge the pull request into a commit that is newer than base.sha.
+        if [ -n "${LOOPCAST_HEAD:-}" ] && [ "$LOOPCAST_BASE" = "${LOOPCAST_PULL_BASE:-}" ]; then
+          review+=("--head=$LOOPCAST_HEAD")
+        fi
         if [ -n "$LOOPCAST_FAIL_ON" ]; then review+=("--fail-on=$LOOPCAST_FAIL_ON"); fi
         while IFS= read -r argument; do
           if [ -n "$argument" ]; then review+=("$argument"); fi

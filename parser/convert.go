@@ -93,7 +93,8 @@ func convert(file *ast.File, source *cpp.Output) error {
 	if len(file.Functions) == 0 && len(c.unread) > 0 {
 		return c.unread[0].why
 	}
-	file.HasUnreadText = len(c.unread) > 0
+	file.Inclusions = source.Inclusions
+	c.listUnreadText()
 	c.listUnreadLoops()
 	c.warnUnattached(c.fileNotes)
 	c.describeFile()
@@ -281,6 +282,20 @@ func (c *converter) giveUp(first, last int32) {
 
 func (c *converter) warn(span ast.Span, format string, args ...any) {
 	c.file.Warnings = append(c.file.Warnings, ast.Errorf(span, format, args...))
+}
+
+// listUnreadText gives a span for each run of unread tokens that is in one file.
+func (c *converter) listUnreadText() {
+	list := &c.file.UnreadText
+	for _, text := range c.unread {
+		for i, t := range c.tokens[text.first : text.last+1] {
+			if i == 0 || t.Span.Source != (*list)[len(*list)-1].Source {
+				*list = append(*list, t.Span)
+			}
+			last := &(*list)[len(*list)-1]
+			last.End = max(last.End, t.Span.End)
+		}
+	}
 }
 
 func (c *converter) listUnreadLoops() {

@@ -20,8 +20,10 @@ func eachSource[T any](p *project, args []string, job func(predict.Source) (T, e
 	results, errs := make([]T, len(paths)), make([]error, len(paths))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	bar := newFileProgress("reading")
 	for i, path := range paths {
 		group.Go(func() error {
+			defer bar.start(path, len(paths))()
 			source, err := p.source(path)
 			if errs[i] = err; err == nil {
 				results[i], errs[i] = job(source)
@@ -29,7 +31,9 @@ func eachSource[T any](p *project, args []string, job func(predict.Source) (T, e
 			return nil
 		})
 	}
-	if err := group.Wait(); err != nil {
+	err := group.Wait()
+	bar.close()
+	if err != nil {
 		return nil, err
 	}
 	var done []T

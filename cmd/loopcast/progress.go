@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -73,4 +74,77 @@ func (p *progress) close() {
 	if p.dropBar(); p.display != nil {
 		p.display.Wait()
 	}
+}
+
+// fileProgress shows nothing for a quick run. In a longer one it names the file that has been worked on longest.
+type fileProgress struct {
+	verb          string
+	stop, stopped chan struct{}
+
+	mutex       sync.Mutex
+	active      []*activeFile
+	done, total int
+}
+
+type activeFile struct {
+	name  string
+	since time.Time
+	named bool
+}
+
+// A file that takes slowFile is named in the log too.
+const slowFile = 10 * time.Second
+
+func newFileProgress(verb string) *fileProgress {
+	f := &fileProgress{verb: verb, stop: make(chan struct{}), stopped: make(chan struct{})}
+	go f.show()
+	return f
+}
+
+func (f *fileProgress) start(name string, total int) (done func()) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	file := &activeFile{name: name, since: time.Now()}
+	f.active, f.total = append(f.active, file), total
+	return func() {
+		f.mutex.Lock()
+		defer f.mutex.Unlock()
+		f.active = slices.DeleteFunc(f.active, func(other *activeFile) bool { return other == file })
+		f.done++
+	}
+}
+
+func (f *fileProgress) show() {
+	defer close(f.stopped)
+	bar := sync.OnceValue(newProgress)
+	for shown := false; ; shown = true {
+		select {
+		case <-time.After(time.Second):
+			f.draw(bar())
+		case <-f.stop:
+			if shown {
+				bar().close()
+			}
+			return
+		}
+	}
+}
+
+func (f *fileProgress) draw(bar *progress) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if len(f.active) > 0 {
+		bar.update(f.verb+" "+report.Plain(f.active[0].name), f.done, f.total)
+	}
+	for _, file := range f.active {
+		if !file.named && time.Since(file.since) > slowFile {
+			file.named = true
+			bar.say("%s: is taking long", file.name)
+		}
+	}
+}
+
+func (f *fileProgress) close() {
+	close(f.stop)
+	<-f.stopped
 }

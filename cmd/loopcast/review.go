@@ -16,7 +16,7 @@ import (
 
 type reviewFlags struct {
 	project
-	base, diff string
+	base, head, diff string
 }
 
 func reviewCommand() *cobra.Command {
@@ -37,6 +37,8 @@ Nothing in the repository is run, and nothing outside it is read, but for what t
 	f.registerPolicy(cmd)
 	cmd.Flags().StringVar(&f.base, "base", "", "compare the working tree with the merge base of this `ref` and HEAD")
 	cmd.Flags().StringVar(&f.diff, "diff", "", "a unified diff `file` that the working tree already has applied")
+	cmd.Flags().StringVar(&f.head, "head", "", "the pull request's own `ref`, for a checkout in which the host has merged it into its target")
+	cmd.MarkFlagsMutuallyExclusive("head", "diff")
 	cmd.MarkFlagsOneRequired("base", "diff")
 	cmd.MarkFlagsMutuallyExclusive("base", "diff")
 	return cmd
@@ -79,29 +81,34 @@ func (f *reviewFlags) run(ctx context.Context, _ []string) error {
 		return err
 	}
 	sandbox := review.NewSandbox(cmp.Or(root, "."), f.trusted())
-	for _, path := range []string{f.diff, f.path} {
-		if err := sandbox.CheckNamed(path); err != nil {
-			return err
-		}
-	}
-	if f.configPath == "" {
-		f.configPath = config.Find(files.Real("."))
-		// Outside a repository, the search may have gone above the root.
-		_, inside := files.Within(sandbox.Root, f.configPath)
-		f.noConfig = f.noConfig || !inside
-	}
-	if err := f.loadWith(sandbox.Read); err != nil {
+	if err := cmp.Or(sandbox.CheckNamed(f.diff), sandbox.CheckNamed(f.path)); err != nil {
 		return err
 	}
-	policy, policyErr := f.policy(accelerators.Loader{ReadFile: sandbox.ReadSource})
+	merge, err := f.merge(ctx, sandbox)
+	if err != nil {
+		return err
+	}
 	change, err := f.change(ctx, sandbox)
-	if err = cmp.Or(policyErr, err); err != nil {
+	if err != nil {
 		return err
 	}
 	collectLess()
-	found, err := change.Review(ctx, review.Options{Predict: f.predictOptions(), Advise: f.adviseOptions(), Policy: policy, WithFlags: f.withFlags, Covers: f.config.Covers})
+	given := f.project
+	found, err := reviewUnder(ctx, &f.project, change)
 	if err != nil {
 		return err
+	}
+	closed := found.Has(f.failOn)
+	if earlier := change.UnderEarlierSettings(); earlier != nil {
+		failOn, err := addEarlierReview(ctx, given, earlier, found)
+		if err != nil {
+			return err
+		}
+		closed = found.Has(f.failOn) || found.Has(failOn)
+	}
+	// Code scanning files its results under the merge commit.
+	if merge != nil && f.format != "sarif" {
+		merge.Renumber(ctx, sandbox, found)
 	}
 	for _, warning := range found.Warnings {
 		say("warning: %s", warning)
@@ -109,16 +116,80 @@ func (f *reviewFlags) run(ctx context.Context, _ []string) error {
 	for _, problem := range found.Problems {
 		say("loopcast: %s", problem)
 	}
-	if f.failOn == nil {
-		f.failOn = f.config.FailOn
-	}
 	if err := f.print(found); err != nil {
 		return err
-	} else if found.Has(f.failOn) {
+	} else if closed {
 		return gateClosed
 	}
-	f.failed = len(found.Problems) > 0 || f.strict && len(found.Warnings) > 0
+	f.failed = len(found.Problems) > 0 || f.strict && len(found.Warnings)+len(found.Unread) > 0
 	return f.finish(nil)
+}
+
+// merge is nil unless the checkout merges --head into its target, which then is the base.
+func (f *reviewFlags) merge(ctx context.Context, sandbox *review.Sandbox) (*review.Merge, error) {
+	if f.head == "" {
+		return nil, nil
+	}
+	merge, err := review.MergeOf(ctx, sandbox.Root, f.head)
+	if merge != nil {
+		f.base = merge.Base
+	}
+	return merge, err
+}
+
+// reviewUnder loads into p the settings that a change gives, and reviews it with them.
+func reviewUnder(ctx context.Context, p *project, change *review.Change) (*report.Review, error) {
+	if p.configPath == "" && !p.noConfig {
+		p.configPath = config.FindAmong(files.Real("."), change.HasSetting)
+		// Outside a repository, the search may have gone above the root.
+		_, inside := files.Within(change.Root, p.configPath)
+		p.noConfig = p.configPath == "" || !inside
+	}
+	if err := p.loadWith(change.ReadSetting); err != nil {
+		return nil, change.Publishable(err)
+	}
+	if p.failOn == nil {
+		p.failOn = p.config.FailOn
+	}
+	policy, err := p.policy(accelerators.Loader{ReadFile: change.ReadSmallSetting})
+	if err != nil {
+		return nil, change.Publishable(err)
+	}
+	bar := newFileProgress("reviewing")
+	defer bar.close()
+	found, err := change.Review(ctx, review.Options{
+		Predict:   p.predictOptions(),
+		Advise:    p.adviseOptions(),
+		Policy:    policy,
+		WithFlags: p.withFlags,
+		Covers:    p.config.Covers,
+		Working:   bar.start,
+	})
+	if err != nil && ctx.Err() == nil {
+		return nil, change.Publishable(err)
+	}
+	return found, err
+}
+
+// addEarlierReview adds what the base's settings find, so that a change cannot narrow its own review. It returns their gate.
+func addEarlierReview(ctx context.Context, given project, change *review.Change, found *report.Review) ([]string, error) {
+	p := given
+	more, err := reviewUnder(ctx, &p, change)
+	if err != nil && ctx.Err() == nil {
+		// The change may be the one that mends them.
+		found.Warnings = append(found.Warnings, "the base's settings cannot be used, so the defaults stand in for them: "+err.Error())
+		failOn := p.failOn
+		p = given
+		p.noConfig, p.failOn = true, failOn
+		more, err = reviewUnder(ctx, &p, change)
+	}
+	if err != nil {
+		return nil, err
+	}
+	more.Warnings, more.Problems, more.Unsized = nil, nil, nil
+	found.Add(more)
+	found.Sort()
+	return p.failOn, nil
 }
 
 func (f *reviewFlags) print(found *report.Review) error {
@@ -132,7 +203,7 @@ func (f *reviewFlags) print(found *report.Review) error {
 	case "github":
 		return f.write(found.GitHub())
 	case "patch":
-		return f.write([]byte(found.Patch))
+		return f.write(found.Patch())
 	case "rdjsonl":
 		lines, err := found.RDJSONL()
 		if err != nil {

@@ -95,7 +95,7 @@ func TestReviewFormatsAgree(t *testing.T) {
 		assert.Equal(t, want[0], *result.RuleID)
 		assert.Equal(t, want[0], *log.Tool.Driver.Rules[result.RuleIndex].ID)
 		assert.Equal(t, "c%C3%B4t%C3%A9%20nord/a,%20b.c", *place.ArtifactLocation.URI)
-		assert.Equal(t, []any{want[0], want[1], name, *place.Region.StartLine, *result.Message.Text, result.PartialFingerprints["primaryLocationLineHash"]},
+		assert.Equal(t, []any{want[0], want[1], name, *place.Region.StartLine, *result.Message.Text, result.PartialFingerprints["loopcast/v1"]},
 			[]any{item.Rule, item.Severity, item.Location.Path, item.Location.Lines.Begin, item.Description, item.Fingerprint})
 		assert.Regexp(t, `^::`+want[2]+` file=côté nord/a%2C b\.c,line=\d+,title=loopcast `+want[0]+`::.`, github[i])
 	}
@@ -180,14 +180,17 @@ func TestReviewSuggestionsEqualThePatch(t *testing.T) {
 
 			list = nil
 			for line := range strings.Lines(as("rdjsonl")) {
+				type lines struct{ Start, End struct{ Line, Column int } }
 				var diagnostic struct {
+					Location    struct{ Range lines }
 					Suggestions []struct {
 						Text  string
-						Range struct{ Start, End struct{ Line, Column int } }
+						Range lines
 					}
 				}
 				require.NoError(t, json.Unmarshal([]byte(line), &diagnostic))
 				for _, s := range diagnostic.Suggestions {
+					assert.Equal(t, diagnostic.Location.Range, s.Range, "reviewdog posts a suggestion only for its comment's own lines")
 					list = append(list, suggested{s.Range.Start.Line, s.Range.Start.Column, s.Range.End.Line, s.Range.End.Column, s.Text})
 				}
 			}

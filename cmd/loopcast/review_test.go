@@ -121,7 +121,8 @@ func TestReviewFailures(t *testing.T) {
 }
 
 func TestReviewSettings(t *testing.T) {
-	r := gittest.New(t, nil).Write(gittest.Files{"src/wave.c": strings.Replace(gittest.Wave, "loopcast: set", "", 1), "vendor/racy.c": gittest.Racy})
+	added := gittest.Files{"src/wave.c": strings.Replace(gittest.Wave, "loopcast: set", "", 1), "vendor/racy.c": gittest.Racy}
+	r := gittest.New(t, nil).Write(added)
 	const advice, race = "advice src/wave.c", "race vendor/racy.c"
 	for settings, want := range map[string][]string{
 		"":                                   {race},
@@ -129,7 +130,8 @@ func TestReviewSettings(t *testing.T) {
 		"sizes: {n: 1e7}\npaths: [src]\nmin_speedup: 1000": nil,
 		"sizes: {n: 1e7}\nmin_time: 100s":                  {race},
 	} {
-		assert.Equal(t, want, reviewRules(t, r.Write(gittest.Files{".loopcast.yaml": settings})), settings)
+		team := gittest.New(t, gittest.Files{".loopcast.yaml": settings}).Write(added)
+		assert.Equal(t, want, reviewRules(t, team), settings)
 	}
 	r.Write(gittest.Files{".loopcast.yaml": "sizes: {n: 1e7}\npaths: [src]\n"})
 	assert.NotContains(t, reviewAs(t, r, "markdown"), "tpu")
@@ -176,7 +178,7 @@ func TestReviewSettingsStayInside(t *testing.T) {
 		})
 	}
 	r := start(t)
-	r.Write(gittest.Files{"own.yaml": "extends: ../out/settings.yaml\n"})
+	r.Write(gittest.Files{"own.yaml": "extends: ../out/settings.yaml\n"}).Commit()
 	assert.Contains(t, callReview(t, r, "--device", "own.yaml").stderr, "outside the repository")
 	assert.Contains(t, callReview(t, r, "-I", "../out").stderr, "SECRET", "the command line is trusted")
 }

@@ -5,6 +5,7 @@ on: pull_request
 permissions:
   contents: read
   security-events: write # only for the SARIF upload
+  actions: read # that too, in a private repository
 
 jobs:
   review:

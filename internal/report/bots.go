@@ -27,7 +27,7 @@ func (r *Review) SARIF(version string) any {
 			// In plain text, SARIF takes "[text](target)" for a link. reviewdog posts the Markdown form, or else the plain one as if it were Markdown.
 			"message":             object{"text": strings.ReplaceAll(f.text(), "](", "] ("), "markdown": markdownMessage(f.text())},
 			"locations":           []object{{"physicalLocation": object{"artifactLocation": file, "region": object{"startLine": f.Line, "endLine": f.Line}}}},
-			"partialFingerprints": object{"primaryLocationLineHash": f.Fingerprint},
+			"partialFingerprints": object{"loopcast/v1": f.Fingerprint},
 		}
 		var replacements []object
 		for _, s := range f.Suggestions {
@@ -48,21 +48,38 @@ func (r *Review) RDJSONL() ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	for _, f := range r.Findings {
-		suggestions := []object{}
-		for _, s := range f.Suggestions {
-			suggestions = append(suggestions, object{"text": s.Text,
-				"range": object{"start": object{"line": s.Line, "column": 1}, "end": object{"line": s.EndLine, "column": s.EndColumn}}})
-		}
-		err := encoder.Encode(object{
-			"message": markdownMessage(f.text()), "location": object{"path": f.File, "range": object{"start": object{"line": f.Line}}},
-			"severity": map[string]string{"error": "ERROR", "warning": "WARNING", "note": "INFO"}[f.rule().level],
-			"source":   object{"name": "loopcast"}, "code": object{"value": f.Rule}, "suggestions": suggestions,
-		})
-		if err != nil {
-			return nil, err
+		for _, diagnostic := range f.diagnostics() {
+			if err := encoder.Encode(diagnostic); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return out.Bytes(), nil
+}
+
+// diagnostics gives each suggestion a comment on just its own lines, since reviewdog posts no other.
+func (f Finding) diagnostics() (list []object) {
+	diagnostic := func(message string, lines object, suggestions ...object) object {
+		return object{
+			"message":     markdownMessage(message),
+			"location":    object{"path": f.File, "range": lines},
+			"severity":    map[string]string{"error": "ERROR", "warning": "WARNING", "note": "INFO"}[f.rule().level],
+			"source":      object{"name": "loopcast"},
+			"code":        object{"value": f.Rule},
+			"suggestions": append([]object{}, suggestions...),
+		}
+	}
+	message := f.text()
+	for _, s := range f.Suggestions {
+		lines := object{"start": object{"line": s.Line, "column": 1}, "end": object{"line": s.EndLine, "column": s.EndColumn}}
+		list = append(list, diagnostic(message, lines, object{"text": s.Text, "range": lines}))
+		message = fmt.Sprintf("The suggestion for line %d needs this one too.", f.Line)
+	}
+	// Those lines may all be unchanged, and reviewdog's filter would then drop the finding.
+	if len(list) == 0 || f.Line < f.Suggestions[0].Line || f.Line > f.Suggestions[0].EndLine {
+		list = append(list, diagnostic(f.text(), object{"start": object{"line": f.Line}}))
+	}
+	return list
 }
 
 // GitHub is one workflow command on each line.

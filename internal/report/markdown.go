@@ -65,12 +65,49 @@ func plural(n int, noun string) string {
 }
 
 func (r *Review) headline() string {
-	if r.Regions == 0 {
-		return "No findings: the change touches no loop nest."
-	} else if len(r.Findings) == 0 {
-		return "No findings in the " + plural(r.Regions, "loop nest") + " that the change touches."
+	nests := plural(r.Regions, "loop nest")
+	headline := "No findings: the change touches no loop nest."
+	switch {
+	case len(r.Findings) > 0:
+		headline = plural(len(r.Findings), "finding") + " in the " + nests + " that the change touches. Times are predictions."
+	case r.Regions > 0:
+		headline = "No findings in the " + nests + " that the change touches."
+	case len(r.Unread)+len(r.Problems)+len(r.Ignores) > 0:
+		headline = "No findings in what was reviewed."
 	}
-	return plural(len(r.Findings), "finding") + " in the " + plural(r.Regions, "loop nest") + " that the change touches. Times are predictions."
+	if len(r.Unread)+len(r.Problems) > 0 {
+		headline += " Part of the change was not read."
+	}
+	if len(r.Ignores) > 0 {
+		headline += " It adds " + plural(len(r.Ignores), "ignore comment") + "."
+	}
+	return headline
+}
+
+// markdownList writes some items under a heading, if there are any.
+func markdownList(heading string, items []string) (blocks []string) {
+	for i, item := range items {
+		if i == 0 {
+			blocks = append(blocks, "\n### "+heading+"\n\n")
+		}
+		blocks = append(blocks, "- "+item+"\n")
+	}
+	return blocks
+}
+
+// gaps lists what the review did not cover.
+func (r *Review) gaps() []string {
+	var unread, ignores []string
+	for _, problem := range r.Problems {
+		unread = append(unread, markdownCode(problem))
+	}
+	for _, l := range r.Unread {
+		unread = append(unread, markdownCode(l.String())+": "+markdownText(l.Reason))
+	}
+	for _, l := range r.Ignores {
+		ignores = append(ignores, markdownCode(l.String()))
+	}
+	return append(markdownList("Not reviewed", unread), markdownList("Comments that switch the review off", ignores)...)
 }
 
 // maxComment is a little under the most that GitHub takes in one comment.
@@ -91,18 +128,13 @@ func (r *Review) Markdown() []byte {
 		}
 		blocks = append(blocks, block)
 	}
+	blocks = append(blocks, r.gaps()...)
 	for i, u := range r.Unsized {
 		if i == 0 {
 			blocks = append(blocks, "\n### No advice without sizes\n\nGive them in a comment above the function, or under `sizes` in `.loopcast.yaml`.\n\n")
 		}
 		blocks = append(blocks, fmt.Sprintf("- %s in %s%s. Add %s.\n", markdownCode(fmt.Sprintf("%s:%d", u.File, u.Line)), markdownCode(u.Function),
 			prefixed(": ", markdownText(strings.Join(u.BreakEven, ", "))), markdownCode(u.howToSet())))
-	}
-	for i, problem := range r.Problems {
-		if i == 0 {
-			blocks = append(blocks, "\n### Not reviewed\n\n")
-		}
-		blocks = append(blocks, "- "+markdownCode(problem)+"\n")
 	}
 	if len(r.Warnings) > 0 {
 		block := "\n<details><summary>" + plural(len(r.Warnings), "warning") + " about code that was not read</summary>\n\n"

@@ -2,6 +2,8 @@ package report
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -44,8 +46,86 @@ type Review struct {
 	// Problems lists the files that could not be reviewed, and Warnings the parts of others that could not be read.
 	Problems []string `json:"problems"`
 	Warnings []string `json:"warnings"`
-	// Patch applies every suggestion.
-	Patch string `json:"-"`
+	// Unread lists the changed lines that were not read, and Ignores the "loopcast: ignore" comments that the change adds.
+	Unread  []Lines `json:"unread,omitempty"`
+	Ignores []Lines `json:"ignores,omitempty"`
+
+	// patches applies every suggestion, by file.
+	patches map[string]string
+}
+
+// Lines is a range of a file. It is all of it if Line is 0.
+type Lines struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	EndLine int    `json:"end_line"`
+	Reason  string `json:"reason,omitempty"`
+}
+
+func (l Lines) String() string {
+	switch {
+	case l.Line == 0:
+		return l.File
+	case l.EndLine > l.Line:
+		return fmt.Sprintf("%s:%d-%d", l.File, l.Line, l.EndLine)
+	}
+	return fmt.Sprintf("%s:%d", l.File, l.Line)
+}
+
+// AddPatch keeps the first patch that is given for a file.
+func (r *Review) AddPatch(file, patch string) {
+	if r.patches == nil {
+		r.patches = map[string]string{}
+	}
+	r.patches[file] = cmp.Or(r.patches[file], patch)
+}
+
+// Patch applies every suggestion.
+func (r *Review) Patch() (patch []byte) {
+	for _, file := range slices.Sorted(maps.Keys(r.patches)) {
+		patch = append(patch, r.patches[file]...)
+	}
+	return patch
+}
+
+// Add takes in what other reviews of the same change have found, less what it has already.
+func (r *Review) Add(others ...*Review) {
+	for _, other := range others {
+		r.Findings = append(r.Findings, other.Findings...)
+		r.Unsized = append(r.Unsized, other.Unsized...)
+		r.Problems = append(r.Problems, other.Problems...)
+		r.Warnings = append(r.Warnings, other.Warnings...)
+		r.Unread = append(r.Unread, other.Unread...)
+		r.Ignores = append(r.Ignores, other.Ignores...)
+		r.Regions = max(r.Regions, other.Regions)
+		for file, patch := range other.patches {
+			r.AddPatch(file, patch)
+		}
+	}
+	r.Findings = distinct(r.Findings, Finding.identity)
+	r.Unsized = distinct(r.Unsized, func(u Unsized) string { return fmt.Sprint(u.File, ":", u.Line) })
+	r.Problems, r.Warnings = distinct(r.Problems, strings.Clone), distinct(r.Warnings, strings.Clone)
+	r.Unread, r.Ignores = distinct(r.Unread, Lines.String), distinct(r.Ignores, Lines.String)
+}
+
+// identity leaves out the figures, which differ from build to build.
+func (f Finding) identity() string {
+	detail := f.Device
+	if f.rule().kind == "race" {
+		detail = f.Message
+	} else if len(f.Suggestions) > 0 {
+		detail = f.Suggestions[0].Text
+	}
+	return fmt.Sprintf("%s %q %d %q", f.Rule, f.File, f.Line, detail)
+}
+
+func distinct[T any](items []T, key func(T) string) []T {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(items, func(item T) bool {
+		repeated := seen[key(item)]
+		seen[key(item)] = true
+		return repeated
+	})
 }
 
 // Finding is one remark on one line. Code in its message stands between backticks.
@@ -83,8 +163,15 @@ type Unsized struct {
 	BreakEven []string `json:"break_even"`
 }
 
-// Sort puts the weightiest findings first, since hosts show only a few. It leaves no list nil.
+// Sort puts the weightiest findings first, since hosts show only a few, and numbers those with one fingerprint.
 func (r *Review) Sort() {
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	issued := map[string]int{}
+	for i, f := range r.Findings {
+		key, _, _ := strings.Cut(f.Fingerprint, ":")
+		issued[key]++
+		r.Findings[i].Fingerprint = fmt.Sprintf("%s:%d", key, issued[key])
+	}
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
 		return cmp.Or(ruleIndex(a.Rule)-ruleIndex(b.Rule), cmp.Compare(b.Seconds, a.Seconds))
 	})
@@ -128,6 +215,12 @@ func (t *Terminal) Review(r *Review) {
 	}
 	for _, u := range r.Unsized {
 		t.line(faint, 0, "%s:%d: no advice without sizes%s. Add %q", u.File, u.Line, prefixed(": ", strings.Join(u.BreakEven, ", ")), u.howToSet())
+	}
+	for _, l := range r.Unread {
+		t.line(normal, 0, "%s: not read: %s", l, l.Reason)
+	}
+	for _, l := range r.Ignores {
+		t.line(normal, 0, "%s: the change adds an ignore comment", l)
 	}
 	t.line(normal, 0, "%s", r.headline())
 }

@@ -92,6 +92,12 @@ func (u *Unit) WithLoops() []*Function {
 // ErrNoFunction is the cause when a file lacks a named function.
 var ErrNoFunction = errors.New("no function")
 
+// Of gives the analyses of one of the file's functions.
+func (u *Unit) Of(fn *ast.Function) *Function { return u.functions[fn] }
+
+// ByName returns nil if the file defines no such function.
+func (u *Unit) ByName(name string) *Function { return u.byName[name] }
+
 // Named finds a function by name.
 func (u *Unit) Named(name string) (*Function, error) {
 	if f := u.byName[name]; f != nil {

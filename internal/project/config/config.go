@@ -46,9 +46,17 @@ const formatVersion = "1"
 
 // Find looks for the file in a directory and those above it, as far as the top of a repository. It returns "" if there is none.
 func Find(dir string) string {
+	return FindAmong(dir, func(path string) bool {
+		_, err := os.Lstat(path)
+		return !errors.Is(err, fs.ErrNotExist)
+	})
+}
+
+// FindAmong is Find in another state of the tree.
+func FindAmong(dir string, exists func(path string) bool) string {
 	for dir := range files.Ancestors(dir) {
 		for _, name := range []string{".loopcast.yaml", ".loopcast.yml"} {
-			if _, err := os.Lstat(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
+			if exists(filepath.Join(dir, name)) {
 				return filepath.Join(dir, name)
 			}
 		}

@@ -150,15 +150,15 @@ func worseStride(before, after *region) string {
 
 func grownSizes(before, after *region) string {
 	var parts []string
-	for _, now := range after.sized.Sizes() {
-		for _, was := range before.sized.Sizes() {
+	for _, now := range after.sized().Sizes() {
+		for _, was := range before.sized().Sizes() {
 			if was.Name == now.Name && was.Value < now.Value && !stated(was) && !stated(now) {
 				parts = append(parts, fmt.Sprintf("`%s` grows from %s to %s", now.Name, sizes.Number(was.Value), sizes.Number(now.Value)))
 			}
 		}
 	}
 	// A macro's value is no size, but it shows in the counts.
-	if was, now := iterations(before), iterations(after); len(parts) == 0 && now > 1.2*was && !slices.ContainsFunc(slices.Concat(before.sized.Sizes(), after.sized.Sizes()), stated) {
+	if was, now := iterations(before), iterations(after); len(parts) == 0 && now > 1.2*was && !slices.ContainsFunc(slices.Concat(before.sized().Sizes(), after.sized().Sizes()), stated) {
 		return fmt.Sprintf("its iterations grow from %s to %s", report.Count(was), report.Count(now))
 	}
 	return strings.Join(parts, " and ")
@@ -171,7 +171,7 @@ func stated(size unit.Size) bool {
 
 // iterations counts those of a region's busiest loop.
 func iterations(n *region) (most float64) {
-	for _, l := range n.sized.Work().Loops {
+	for _, l := range n.sized().Work().Loops {
 		most = max(most, l.Iterations)
 	}
 	return most

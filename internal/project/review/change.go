@@ -1,149 +1,164 @@
 package review
 
 import (
-	"bytes"
 	"io/fs"
-	"maps"
-	"path"
+	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
 	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/report"
 )
 
 // Change is the difference between the working tree and an earlier state. Its paths are relative to the root, with slashes.
 type Change struct {
 	*Sandbox
-	// present lists the working tree's files.
-	present []string
-	// before holds the earlier text of each file that differs: nil if it is new.
+	*tree
+	// includes holds the base names that each file of code includes. It has a key for every such file.
+	includes map[string][]string
+	// before holds the earlier text of each file of code that differs: nil if it is new.
 	before map[string][]byte
+	// others recovers the earlier text of any other file that may differ: nil if it is new.
+	others map[string]func() ([]byte, error)
+	// relinked holds the earlier target of each link that differs: "" if it was none.
+	relinked map[string]string
 	// origin gives a renamed file's earlier path.
 	origin map[string]string
-	// includes holds the base names that each C file includes.
-	includes map[string][]string
-	// hunks holds each file's last changes, if a diff was given.
+	// hunks holds a file's last changes, if a diff gave them.
 	hunks map[string][]*gitdiff.TextFragment
+	// problems and unread list the parts of the change that could not be recovered.
+	problems []string
+	unread   []report.Lines
+
+	// asked holds the paths that have been read as settings.
+	asked *sync.Map
+	// earlierSettings is set if those are read as they were.
+	earlierSettings bool
 }
 
-func newChange(s *Sandbox, present []string) *Change {
-	slices.Sort(present)
-	return &Change{Sandbox: s, present: slices.Compact(present), before: map[string][]byte{}, origin: map[string]string{}, includes: map[string][]string{}}
+func newChange(s *Sandbox, t *tree) *Change {
+	c := &Change{
+		Sandbox:  s,
+		tree:     t,
+		includes: map[string][]string{},
+		before:   map[string][]byte{},
+		others:   map[string]func() ([]byte, error){},
+		relinked: map[string]string{},
+		origin:   map[string]string{},
+		hunks:    map[string][]*gitdiff.TextFragment{},
+		asked:    new(sync.Map),
+	}
+	c.scanIncludes()
+	return c
 }
 
 // path is a file's name as the parser and the user see it.
 func (c *Change) path(name string) string { return filepath.Join(c.Root, filepath.FromSlash(name)) }
 
-// readBefore reads a file as it was. Like the parser, it takes a whole path.
-func (c *Change) readBefore(path string) ([]byte, error) {
-	name, _ := files.Within(c.Root, files.Real(path))
-	if text, changed := c.before[name]; !changed {
-		return c.ReadSource(path)
-	} else if text != nil {
-		return text, nil
+// nameOf is the name of the file to which a path leads. It is "" if that is outside the repository.
+func (c *Change) nameOf(path string) string {
+	if name, inside := files.Within(c.Root, files.Real(path)); inside {
+		return name
 	}
-	return nil, files.Describe(path, fs.ErrNotExist)
+	return ""
 }
 
 func isC(name string) bool { return files.IsSource(name) || files.IsHeader(name) }
 
-// anyHeader stands for an #include of a macro, which could name any file.
-const anyHeader = "*"
-
-var includeLine = regexp.MustCompile(`#\s*include(?:_next)?\s*(?:["<]([^">\r\n]+)|[A-Za-z_])`)
-
-// scanIncludes notes what each C file, and each file that one includes, names in an #include.
-func (c *Change) scanIncludes() {
-	included := map[string]bool{}
-	for more := true; more; {
-		more = false
-		for _, name := range c.present {
-			if _, scanned := c.includes[name]; scanned || !isC(name) && !included[path.Base(name)] {
-				continue
-			}
-			text, _ := c.ReadSource(c.path(name)) // one that cannot be read is reported if it is reviewed
-			c.includes[name], more = nil, true
-			for _, match := range includeLine.FindAllSubmatch(text, -1) {
-				base := anyHeader
-				if match[1] != nil {
-					base = path.Base(strings.ReplaceAll(string(match[1]), `\`, "/"))
-				}
-				c.includes[name], included[base] = append(c.includes[name], base), true
-			}
-		}
-	}
+// isCode reports whether a file is C, or is included by C.
+func (c *Change) isCode(name string) bool {
+	_, scanned := c.includes[name]
+	return scanned || isC(name)
 }
 
-// affected lists the C files that the change may alter: those that differ, and the sources that may include one that does.
-// forced reports whether a source's flags include a file that its text does not name.
-func (c *Change) affected(forced func(name string) bool) (names []string) {
-	reached, headers := map[string]bool{}, false
-	for name := range c.before {
-		reached[path.Base(name)], headers = true, headers || !files.IsSource(name)
-	}
-	reached[anyHeader] = headers
-	touched := func(name string) bool {
-		return slices.ContainsFunc(c.includes[name], func(base string) bool { return reached[base] })
-	}
-	for more := true; more; {
-		more = false
-		for name := range c.includes {
-			if touched(name) && !reached[path.Base(name)] {
-				reached[path.Base(name)], more = true, true
-			}
-		}
-	}
-	for _, name := range c.present {
-		if _, differs := c.before[name]; isC(name) && (differs || touched(name) || headers && files.IsSource(name) && forced(name)) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
+const maxLinkHops = 40
 
-// findRenames pairs each new file with the deleted one that shares most of its lines, if that is half or more.
-func (c *Change) findRenames() {
-	var deleted []string
-	for _, name := range slices.Sorted(maps.Keys(c.before)) {
-		if _, exists := slices.BinarySearch(c.present, name); !exists && c.before[name] != nil {
-			deleted = append(deleted, name)
+// resolveBefore follows the links in a path as they were.
+func (c *Change) resolveBefore(path string) string {
+	const top = string(filepath.Separator)
+	resolved, rest := top, strings.Split(files.Absolute(path), top)
+	for hops := 0; len(rest) > 0; {
+		next := filepath.Join(resolved, rest[0])
+		rest = rest[1:]
+		name, _ := files.Within(c.Root, next)
+		target, relinked := c.relinked[name]
+		if !relinked {
+			target, _ = os.Readlink(next)
 		}
-	}
-	for _, name := range c.present {
-		if text, differs := c.before[name]; !differs || text != nil || len(deleted) == 0 {
+		if target == "" || hops == maxLinkHops {
+			resolved = next
 			continue
 		}
-		text, _ := c.ReadSource(c.path(name))
-		lines, best := lineSet(text), 0.5
-		for _, old := range deleted[:min(len(deleted), maxRenameCandidates)] {
-			if share := overlap(lines, lineSet(c.before[old])); share >= best {
-				c.origin[name], best = old, share
-			}
+		if filepath.IsAbs(target) {
+			resolved = top
 		}
+		rest = append(strings.Split(target, top), rest...)
+		hops++
 	}
+	return resolved
 }
 
-const maxRenameCandidates = 1000
-
-func lineSet(text []byte) map[string]bool {
-	set := map[string]bool{}
-	for line := range bytes.Lines(text) {
-		set[string(bytes.TrimSpace(line))] = true
+// readBefore reads a file as it was. Like the parser, it takes a whole path.
+func (c *Change) readBefore(path string, limit int64) ([]byte, error) {
+	resolved := c.resolveBefore(path)
+	name, _ := files.Within(c.Root, resolved)
+	text, differs := c.before[name]
+	if recoverText := c.others[name]; !differs && recoverText != nil {
+		var err error
+		if text, err = recoverText(); err != nil {
+			return nil, err
+		}
+	} else if !differs {
+		return c.Sandbox.Read(resolved, limit)
 	}
-	return set
+	if text == nil {
+		return nil, files.Describe(path, fs.ErrNotExist)
+	}
+	return text, nil
 }
 
-// overlap is the share of the larger set that the other has too.
-func overlap(a, b map[string]bool) float64 {
-	shared := 0
-	for item := range a {
-		if b[item] {
-			shared++
+func (c *Change) readSourceBefore(path string) ([]byte, error) {
+	return c.readBefore(path, files.MaxSourceBytes)
+}
+
+// ReadSetting reads what says how to review: settings, build flags, a model or a device.
+func (c *Change) ReadSetting(path string, limit int64) ([]byte, error) {
+	c.asked.Store(path, limit)
+	if c.earlierSettings {
+		return c.readBefore(path, limit)
+	}
+	return c.Read(path, limit)
+}
+
+// ReadSmallSetting is ReadSetting with the limit for C files.
+func (c *Change) ReadSmallSetting(path string) ([]byte, error) {
+	return c.ReadSetting(path, files.MaxSourceBytes)
+}
+
+// HasSetting reports whether there is something at a path for ReadSetting, if only a link out of bounds.
+func (c *Change) HasSetting(path string) bool {
+	_, err := c.ReadSmallSetting(path)
+	if c.earlierSettings {
+		return err == nil
+	}
+	_, err = os.Lstat(path)
+	return err == nil
+}
+
+// UnderEarlierSettings gives the same change with the settings of the base, or nil if none that has been read differs.
+func (c *Change) UnderEarlierSettings() *Change {
+	for path, limit := range c.asked.Range {
+		now, _ := c.Read(path.(string), limit.(int64))
+		was, err := c.readBefore(path.(string), limit.(int64))
+		if !slices.Equal(unixLines(now), unixLines(was)) || now == nil && err == nil {
+			earlier := *c
+			earlier.earlierSettings = true
+			return &earlier
 		}
 	}
-	return float64(shared) / float64(max(len(a), len(b), 1))
+	return nil
 }

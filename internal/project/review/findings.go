@@ -2,7 +2,6 @@ package review
 
 import (
 	"bytes"
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
@@ -17,24 +16,36 @@ import (
 	"github.com/loopcast/loopcast/predict"
 )
 
-// finder makes one file's findings.
+// finder makes the findings that lie in one file.
 type finder struct {
-	*state
+	name string
 	text *ast.Source
 	// added holds the lines that a diff of the file shows as new.
 	added map[int]bool
-	// issued counts the findings with each fingerprint.
-	issued map[string]int
+	out   *report.Review
 }
 
-func (r *reviewer) newFinder(ctx context.Context, s *state) (*finder, error) {
-	added, err := r.addedLines(ctx, s)
-	return &finder{state: s, text: ast.NewSource(s.name, s.source.Text), added: added, issued: map[string]int{}}, err
+func (r *reviewer) newFinder(s *subject, n *region) (*finder, error) {
+	changed, err := r.changesIn(n.file)
+	return &finder{name: n.file, text: n.Loops[0].Node.Span.Source, added: changed.added, out: &s.out}, err
+}
+
+func (f *finder) add(in *reading, findings ...report.Finding) {
+	for _, finding := range findings {
+		if len(in.enabling) > 0 {
+			finding.Assumptions = append(finding.Assumptions, "a build with "+strings.Join(in.enabling, " "))
+		}
+		f.out.Findings = append(f.out.Findings, finding)
+	}
 }
 
 // anchor is the line to comment on: one that the change adds if it can be, since hosts show no others.
 func (f *finder) anchor(n *region) int {
-	for line := n.Span().Line(); line <= n.Span().EndLine() && !f.added[n.Line()]; line++ {
+	span := n.Span()
+	if span.Source != f.text {
+		span = n.Loops[0].Node.Span
+	}
+	for line := span.Line(); line <= span.EndLine() && !f.added[n.Line()]; line++ {
 		if f.added[line] {
 			return line
 		}
@@ -45,19 +56,18 @@ func (f *finder) anchor(n *region) int {
 // finding has a fingerprint that holds no line number or figure, so that it survives edits elsewhere and new models.
 func (f *finder) finding(rule string, n *region, line int, message string) report.Finding {
 	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %x", rule, f.name, n.fn.Name, n.shape)))[:16]
-	f.issued[key]++
-	return report.Finding{Rule: rule, File: f.name, Line: line, Function: n.fn.Name, Message: message, Fingerprint: fmt.Sprintf("%s:%d", key, f.issued[key])}
+	return report.Finding{Rule: rule, File: f.name, Line: line, Function: n.fn.Name, Message: message, Fingerprint: key}
 }
 
 var lineNumbers = regexp.MustCompile(`lines? \d+( and \d+)?`)
 
 // newFaults lists those that a region did not have before. Its own text need not have changed: a declaration may have moved.
 func (n *region) newFaults() []faults.Fault {
-	found := n.Faults()
+	found := slices.Clone(n.faults())
 	if n.partner == nil || len(found) == 0 {
 		return found
 	}
-	known := n.partner.Faults()
+	known := n.partner.faults()
 	if n.partner.shape == n.shape && len(known) == len(found) {
 		return nil
 	}
@@ -75,7 +85,7 @@ func (f *finder) faults(n *region) (findings []report.Finding) {
 		if fault.Kind() != "race" {
 			rule, title = report.WrongMap, "Wrong map"
 		}
-		if fault.Directive.Span.Source != n.Span().Source || !f.added[line] && f.added[f.anchor(n)] {
+		if fault.Directive.Span.Source != f.text || !f.added[line] && f.added[f.anchor(n)] {
 			line = f.anchor(n)
 		}
 		findings = append(findings, f.finding(rule, n, line, title+": "+fault.Message+"."))
@@ -93,10 +103,11 @@ func (f *finder) advice(n *region, c predict.Choice) report.Finding {
 	return finding
 }
 
-// change is advice with its suggestions. patched is the file with only this choice made.
-func (f *finder) change(n *region, c predict.Choice, patched []byte) report.Finding {
+// change is advice with its suggestions.
+func (f *finder) change(n *region, c predict.Choice) report.Finding {
 	finding := f.advice(n, c)
-	finding.Suggestions, finding.Diff = f.suggestions(c), report.Diff(f.name, f.source.Text, patched)
+	finding.Suggestions = f.suggestions(n, c)
+	finding.Diff = report.DiffOf(f.name, f.text, c.Option.Edits)
 	// JSON cannot carry other encodings, and a suggestion that garbled a comment would not be the patch.
 	if slices.ContainsFunc(finding.Suggestions, func(s report.Suggestion) bool { return !utf8.ValidString(s.Text) }) {
 		finding.Suggestions, finding.Message = nil, finding.Message+" The lines are not UTF-8, so get the change with `--format patch`."
@@ -116,9 +127,9 @@ func (f *finder) port(n *region, advised *predict.Region, port predict.Option) r
 }
 
 // suggestions turns edits into replacements of whole lines: one for the region, then any for its callees.
-func (f *finder) suggestions(c predict.Choice) (list []report.Suggestion) {
+func (f *finder) suggestions(n *region, c predict.Choice) (list []report.Suggestion) {
 	inRegion := func(e emit.Edit) bool {
-		return e.End >= f.text.LineStart(covering(f.after, c.Region.Line, c.Region.EndLine).Span().Line()) && f.text.LineOf(e.Start) <= c.Region.EndLine
+		return e.End >= f.text.LineStart(min(n.Span().Line(), c.Region.Line)) && f.text.LineOf(e.Start) <= c.Region.EndLine
 	}
 	var groups [][]emit.Edit
 	var last emit.Edit

@@ -11,10 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/loopcast/loopcast/internal/base/files"
 )
 
 // inert turns off the ways in which a repository could make git run a program or fetch.
@@ -23,7 +20,12 @@ var inert = []string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.
 // git runs a command that only reads objects and lists names. It is never asked to compare
 // the working tree's files, since its filters and text conversion can run programs.
 func git(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	return gitWithInput(ctx, dir, "", args...)
+}
+
+func gitWithInput(ctx context.Context, dir, input string, args ...string) ([]byte, error) {
 	command := exec.CommandContext(ctx, "git", slices.Concat(inert, args)...)
+	command.Stdin = strings.NewReader(input)
 	command.Dir, command.Env = dir, append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0")
 	output, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
@@ -43,8 +45,12 @@ func Root(ctx context.Context) (string, error) {
 	return gitLine(ctx, ".", "rev-parse", "--show-toplevel")
 }
 
+func commitOf(ctx context.Context, root, ref string) (string, error) {
+	return gitLine(ctx, root, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+}
+
 func mergeBase(ctx context.Context, root, ref string) (string, error) {
-	commit, err := gitLine(ctx, root, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+	commit, err := commitOf(ctx, root, ref)
 	problem := fmt.Sprintf("the base %q is not a commit in this repository", ref)
 	if err == nil {
 		commit, err = gitLine(ctx, root, "merge-base", commit, "HEAD")
@@ -59,78 +65,50 @@ func mergeBase(ctx context.Context, root, ref string) (string, error) {
 	return "", cmp.Or(ctx.Err(), errors.New(problem))
 }
 
-// workingFiles lists those that are tracked, or new and not ignored.
-func workingFiles(ctx context.Context, s *Sandbox) ([]string, error) {
-	output, err := git(ctx, s.Root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	return slices.DeleteFunc(strings.Split(string(output), "\x00"), func(name string) bool {
-		info, err := os.Lstat(files.Resolve(s.Root, name))
-		return err != nil || !info.Mode().IsRegular()
-	}), err
-}
+const linkMode, submoduleMode = "120000", "160000"
 
-// blob is the id of a file's contents.
-type blob string
+// entry is a file, link or submodule of a commit, in the repository at dir.
+type entry struct{ mode, id, dir string }
 
-func blobsOf(ctx context.Context, root, commit string) (map[string]blob, error) {
-	output, err := git(ctx, root, "ls-tree", "-r", "-z", "--full-tree", commit)
-	blobs := map[string]blob{}
-	for entry := range strings.SplitSeq(string(output), "\x00") {
-		about, name, _ := strings.Cut(entry, "\t")
-		if fields := strings.Fields(about); len(fields) == 3 && strings.HasPrefix(fields[0], "100") {
-			blobs[name] = blob(fields[2])
+func entriesOf(ctx context.Context, dir, commit string) (map[string]entry, error) {
+	output, err := git(ctx, dir, "ls-tree", "-r", "-z", "--full-tree", commit)
+	entries := map[string]entry{}
+	for _, line := range strings.FieldsFunc(string(output), isNUL) {
+		about, name, _ := strings.Cut(line, "\t")
+		if fields := strings.Fields(about); len(fields) == 3 {
+			entries[name] = entry{mode: fields[0], id: fields[2], dir: dir}
 		}
 	}
-	return blobs, err
+	return entries, err
 }
 
-// holds reports whether the blob is text, or would be once git had made its line ends LF.
-func (b blob) holds(text []byte) bool {
-	return slices.ContainsFunc([][]byte{text, bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))}, func(text []byte) bool {
-		object := append(fmt.Appendf(nil, "blob %d\x00", len(text)), text...)
-		return string(b) == fmt.Sprintf("%x", sha1.Sum(object)) || len(b) > 2*sha1.Size && string(b) == fmt.Sprintf("%x", sha256.Sum256(object))
-	})
+func unixLines(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
+
+// holds reports whether the entry is some text, or would be once git had made its line ends LF.
+func (e entry) holds(text []byte) bool {
+	return e.id == e.idOf(text) || bytes.IndexByte(text, '\r') >= 0 && e.id == e.idOf(unixLines(text))
 }
 
-// read gives nil for a blob that is too large to be parsed.
-func (b blob) read(ctx context.Context, root string) ([]byte, error) {
-	answer, err := gitLine(ctx, root, "cat-file", "-s", string(b))
-	if size, _ := strconv.ParseInt(answer, 10, 64); err != nil || size > files.MaxSourceBytes {
-		return nil, err
+func (e entry) idOf(text []byte) string {
+	object := append(fmt.Appendf(nil, "blob %d\x00", len(text)), text...)
+	if len(e.id) > 2*sha1.Size {
+		return fmt.Sprintf("%x", sha256.Sum256(object))
 	}
-	text, err := git(ctx, root, "cat-file", "blob", string(b))
-	return append([]byte{}, text...), err
+	return fmt.Sprintf("%x", sha1.Sum(object))
 }
 
-// Since compares the working tree with the merge base of ref and HEAD.
-func Since(ctx context.Context, s *Sandbox, ref string) (*Change, error) {
-	commit, err := mergeBase(ctx, s.Root, ref)
-	if err != nil {
-		return nil, err
-	}
-	blobs, treeErr := blobsOf(ctx, s.Root, commit)
-	present, err := workingFiles(ctx, s)
-	err = cmp.Or(treeErr, err)
-	if err != nil {
-		return nil, err
-	}
-	c := newChange(s, present)
-	c.scanIncludes()
-	for name := range c.includes {
-		if _, existed := blobs[name]; !existed {
-			c.before[name] = nil
+// readObjects stops short at the first that the repository lacks.
+func readObjects(ctx context.Context, dir string, ids []string) (texts [][]byte) {
+	output, _ := gitWithInput(ctx, dir, strings.Join(ids, "\n")+"\n", "cat-file", "--batch")
+	for range ids {
+		header, rest, _ := bytes.Cut(output, []byte("\n"))
+		var id string
+		var size int
+		if _, err := fmt.Sscanf(string(header), "%s blob %d", &id, &size); err != nil || size >= len(rest) {
+			break
 		}
+		texts = append(texts, rest[:size:size])
+		output = rest[size+1:]
 	}
-	for name, b := range blobs {
-		if _, scanned := c.includes[name]; !scanned && !isC(name) {
-			continue
-		} else if text, err := s.ReadSource(c.path(name)); err == nil && b.holds(text) {
-			continue
-		}
-		c.before[name], err = b.read(ctx, s.Root)
-		if err != nil {
-			return nil, cmp.Or(ctx.Err(), fmt.Errorf("%s: its earlier version is not in this clone, and a review fetches nothing: clone without --filter", name))
-		}
-	}
-	c.findRenames()
-	return c, nil
+	return texts
 }

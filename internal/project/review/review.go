@@ -3,14 +3,17 @@
 package review
 
 import (
-	"cmp"
 	"context"
-	"maps"
+	"path"
+	"runtime"
 	"slices"
-	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/report"
 	"github.com/loopcast/loopcast/predict"
 )
@@ -23,6 +26,8 @@ type Options struct {
 	// WithFlags gives a file its compiler flags, and Covers says whether to look at it. Both take whole paths.
 	WithFlags func(predict.Source) (predict.Source, error)
 	Covers    func(path string) bool
+	// Working, unless it is nil, is told of each file that is started on, and of how many there are. Its result is called at the end.
+	Working func(name string, total int) (done func())
 }
 
 // reviewer is one call of Review.
@@ -33,57 +38,135 @@ type reviewer struct {
 	// cpu and gpu are where code as written runs. ports lists the TPUs and dataflow chips that the user names.
 	cpu, gpu string
 	ports    []string
-	out      report.Review
+
+	censor *censor
+	// readNow and readThen read code in the two states.
+	readNow, readThen func(path string) ([]byte, error)
+	reach             map[string]bool
+	changed           map[string]func() (changedLines, error)
 }
 
-// state is a file's regions after the change and before it.
-type state struct {
-	name          string
-	source        predict.Source
-	earlierText   []byte
-	after, before []*region
+// subject is a C file that the change may alter.
+type subject struct {
+	name string
+	// readings starts with the build's own.
+	readings []*reading
+	// out is what has been found through the file, in it or in those that it includes.
+	out     report.Review
+	touched []place
+}
+
+// place is a line of a file of the repository.
+type place struct {
+	file string
+	line int
 }
 
 // Review looks at each loop nest that the change touches. A file that cannot be read is listed in the result's Problems.
 func (c *Change) Review(ctx context.Context, options Options) (*report.Review, error) {
-	r := &reviewer{Change: c, Options: options}
+	r := newReviewer(ctx, c, options)
 	if err := r.load(); err != nil {
 		return nil, err
 	}
-	var states []*state
-	var earlier []*region
-	for _, name := range slices.Concat(c.affected(r.forcesInclude), r.deleted()) {
-		if !r.Covers(c.path(name)) {
-			continue
-		} else if s, err := r.read(name); err != nil {
-			r.problem(err)
-		} else {
-			states, earlier = append(states, s), append(earlier, s.before...)
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	var subjects []*subject
+	for _, name := range slices.Concat(c.affected(r.reach, r.forcesInclude), c.deleted()) {
+		if r.Covers(c.path(name)) || r.includesCovered(name) {
+			subjects = append(subjects, &subject{name: name})
 		}
 	}
-	for _, s := range states {
-		pair(s.after, s.before, nil)
+	if err := r.each(ctx, subjects, r.read); err != nil {
+		return nil, err
 	}
-	for _, s := range states {
-		pair(s.after, nil, earlier)
-		if err := r.file(ctx, s); ctx.Err() != nil {
-			return nil, ctx.Err()
-		} else if err != nil {
-			r.problem(err)
-		}
+	r.pairAll(subjects)
+	if err := r.each(ctx, subjects, func(s *subject) error { return r.examine(ctx, s) }); err != nil {
+		return nil, err
 	}
-	r.out.Sort()
-	return &r.out, nil
+	return r.gather(subjects), nil
 }
 
-// relative takes the repository's place out of a message, which may be published.
-func (r *reviewer) relative(text string) string { return strings.ReplaceAll(text, r.Root+"/", "") }
+func newReviewer(ctx context.Context, c *Change, options Options) *reviewer {
+	r := &reviewer{Change: c, Options: options, censor: newCensor(c), reach: c.reached()}
+	r.readNow, r.readThen = r.censor.watch(c.ReadSource), r.censor.watch(c.readSourceBefore)
+	r.changed = map[string]func() (changedLines, error){}
+	for name := range c.before {
+		r.changed[name] = sync.OnceValues(func() (changedLines, error) {
+			hunks, err := c.hunksOf(ctx, name)
+			return linesOf(hunks), err
+		})
+	}
+	return r
+}
 
-func (r *reviewer) problem(err error) {
-	r.out.Problems = append(r.out.Problems, r.relative(err.Error()))
+func (r *reviewer) changesIn(name string) (changedLines, error) {
+	if changed := r.changed[name]; changed != nil && r.has(name) {
+		return changed()
+	}
+	return changedLines{}, nil
+}
+
+// reportable reports whether findings may be placed in a file.
+func (r *reviewer) reportable(name string) bool { return r.has(name) && r.Covers(r.path(name)) }
+
+// includesCovered reports whether a file that is left out may be the only way into a changed one that is not.
+func (r *reviewer) includesCovered(name string) bool {
+	for changed := range r.before {
+		if !files.IsSource(changed) && slices.Contains(r.includes[name], path.Base(changed)) && r.reportable(changed) {
+			return true
+		}
+	}
+	return false
+}
+
+// each does a job for each file, on every core. One that fails costs only its own findings.
+func (r *reviewer) each(ctx context.Context, subjects []*subject, job func(*subject) error) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, s := range subjects {
+		group.Go(func() error {
+			if r.Working != nil {
+				defer r.Working(s.name, 2*len(subjects))()
+			}
+			if ctx.Err() == nil {
+				s.problem(r.guarded(s, job))
+			}
+			return ctx.Err()
+		})
+	}
+	return group.Wait()
+}
+
+func (r *reviewer) guarded(s *subject, job func(*subject) error) (err error) {
+	defer unit.Guard(r.path(s.name), &err)
+	return job(s)
+}
+
+func (s *subject) problem(err error) {
+	if err != nil {
+		s.out.Problems = append(s.out.Problems, err.Error())
+	}
+}
+
+// gather joins what was found through each file. A header's findings come through every file that includes it.
+func (r *reviewer) gather(subjects []*subject) *report.Review {
+	found := &report.Review{Problems: slices.Clone(r.problems), Unread: slices.Clone(r.unread)}
+	touched := map[place]bool{}
+	coverage := r.newCoverage(subjects)
+	var parts []*report.Review
+	for _, s := range subjects {
+		if files.IsHeader(s.name) && coverage.included[s.name] {
+			s.out.Warnings = nil // a header need not stand alone
+		}
+		parts = append(parts, &s.out)
+		for _, at := range s.touched {
+			touched[at] = true
+		}
+	}
+	found.Add(parts...)
+	found.Regions = len(touched)
+	coverage.list(found)
+	r.censor.clean(found)
+	found.Sort()
+	return found
 }
 
 func (r *reviewer) load() (err error) {
@@ -92,7 +175,7 @@ func (r *reviewer) load() (err error) {
 		if spec == "all" {
 			continue
 		}
-		d, err := accelerators.Loader{ReadFile: r.ReadSource}.Load(spec)
+		d, err := accelerators.Loader{ReadFile: r.ReadSmallSetting}.Load(spec)
 		if err != nil {
 			return err
 		}
@@ -111,125 +194,28 @@ func (r *reviewer) load() (err error) {
 	if r.cpu == "" && r.Policy.Offload {
 		r.cpu = r.gpu // code outside target regions runs on its host
 	}
-	options := r.Predict
-	options.ReadFile = r.ReadSource
-	r.current, err = predict.Load(options)
+	r.current, err = r.predictor(r.ReadSource)
 	if err != nil {
 		return err
 	}
-	options.ReadFile = r.readBefore
-	r.earlier, err = predict.Load(options)
+	r.earlier, err = r.predictor(r.readSourceBefore)
 	return err
+}
+
+// predictor reads code from one state, and its model and devices as settings.
+func (r *reviewer) predictor(readCode func(string) ([]byte, error)) (*predict.Predictor, error) {
+	options := r.Predict
+	options.ReadFile = func(path string) ([]byte, error) {
+		if isC(path) || r.isCode(r.nameOf(path)) {
+			return readCode(path)
+		}
+		return r.ReadSmallSetting(path)
+	}
+	return predict.Load(options)
 }
 
 func (r *reviewer) forcesInclude(name string) bool {
 	source, _ := r.WithFlags(predict.Source{Path: r.path(name)}) // an error is reported if the file is reviewed
 	parsed, _ := files.PreprocessorFlags(source.Flags)
 	return slices.ContainsFunc(parsed, files.Flag.IsForced)
-}
-
-// deleted lists the C files that are gone and were not renamed. Their loops may have moved.
-func (r *reviewer) deleted() []string {
-	renamed := slices.Collect(maps.Values(r.origin))
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.before)), func(name string) bool {
-		_, exists := slices.BinarySearch(r.present, name)
-		return exists || !isC(name) || slices.Contains(renamed, name)
-	})
-}
-
-func (r *reviewer) read(name string) (*state, error) {
-	s := &state{name: name, source: predict.Source{Path: r.path(name)}}
-	var err error
-	s.source, err = r.WithFlags(s.source)
-	if err != nil {
-		return nil, err
-	}
-	old := predict.Source{Path: r.path(cmp.Or(r.origin[name], name)), Flags: s.source.Flags}
-	old.Text, err = r.readBefore(old.Path)
-	if err == nil {
-		// If the earlier state cannot be parsed, every loop counts as new.
-		s.before, _, _ = r.nestsOf(old, r.readBefore)
-		s.earlierText = old.Text
-	}
-	if _, exists := slices.BinarySearch(r.present, name); !exists {
-		return s, nil
-	}
-	s.source.Text, err = r.ReadSource(s.source.Path)
-	if err != nil {
-		return nil, err
-	}
-	after, file, err := r.nestsOf(s.source, r.ReadSource)
-	s.after = after
-	if err != nil && files.IsHeader(name) {
-		return s, nil // a header need not stand alone
-	} else if err != nil {
-		return nil, err
-	}
-	for _, w := range slices.Concat(file.Warnings(), file.UnreadLoops()) {
-		r.out.Warnings = append(r.out.Warnings, r.relative(w.String()))
-	}
-	return s, nil
-}
-
-func (r *reviewer) file(ctx context.Context, s *state) error {
-	touched := slices.DeleteFunc(slices.Clone(s.after), func(n *region) bool { return n.Ignored() || !n.touched() && len(n.newFaults()) == 0 })
-	if len(touched) == 0 {
-		return nil
-	}
-	r.out.Regions += len(touched)
-	f, err := r.newFinder(ctx, s)
-	if err != nil {
-		return err
-	}
-	options := r.Advise
-	for _, n := range touched {
-		options.Lines = append(options.Lines, n.Line())
-		r.out.Findings = append(r.out.Findings, f.faults(n)...)
-		if err := r.slowdown(ctx, f, n); err != nil {
-			r.problem(err)
-		}
-	}
-	advice, err := r.current.Advise(ctx, s.source, options)
-	if err == nil {
-		r.advise(f, advice, touched)
-	}
-	return err
-}
-
-func (r *reviewer) advise(f *finder, advice *predict.Advice, touched []*region) {
-	var taken []predict.Choice
-	choices := advice.Choose(r.Policy)
-	if err := advice.Check(choices); err != nil {
-		r.problem(err)
-		choices = nil
-	}
-	for _, c := range choices {
-		if n := covering(touched, c.Region.Line, c.Region.EndLine); len(c.Region.DefaultSizes) == 0 && n != nil {
-			taken, r.out.Findings = append(taken, c), append(r.out.Findings, f.change(n, c, advice.Apply([]predict.Choice{c})))
-		}
-	}
-	r.out.Patch += report.Diff(f.name, advice.Text(), advice.Apply(taken))
-	for _, region := range advice.Regions {
-		n := covering(touched, region.Line, region.EndLine)
-		port := slices.IndexFunc(region.Options, func(o predict.Option) bool { return o.Port && slices.Contains(r.ports, o.Device) })
-		switch {
-		case n == nil || n.Offloaded() && !r.Policy.Offload:
-		case len(region.DefaultSizes) > 0:
-			r.unsized(f.name, region)
-		case port >= 0 && r.Policy.Worth(region.Best().Prediction, region.Options[port].Prediction):
-			r.out.Findings = append(r.out.Findings, f.port(n, &region, region.Options[port]))
-		}
-	}
-}
-
-// unsized lists a region whose sizes are unknown, if it has anything to gain.
-func (r *reviewer) unsized(name string, region predict.Region) {
-	if len(report.Patchable(region).Edits) == 0 && len(region.BreakEven) == 0 {
-		return
-	}
-	entry := report.Unsized{File: name, Line: region.Line, Function: region.Function, Sizes: region.DefaultSizes, BreakEven: []string{}}
-	for _, b := range region.BreakEven {
-		entry.BreakEven = append(entry.BreakEven, report.BreakEven(b))
-	}
-	r.out.Unsized = append(r.out.Unsized, entry)
 }

@@ -17,20 +17,20 @@ import (
 // only the code differs. It reports false if one state alone has a guess, since the guess would then decide the comparison.
 func sharedSizes(before, after *region) (shared map[string]unit.Size, fair bool) {
 	shared, given := map[string]unit.Size{}, map[string]unit.Size{}
-	for _, size := range slices.Concat(before.sized.Sizes(), after.sized.Sizes()) {
+	for _, size := range slices.Concat(before.sized().Sizes(), after.sized().Sizes()) {
 		if size.Source != unit.FromDefault && size.Settable() {
 			given[size.Name] = size
 		}
 	}
 	var guesses [2]int
 	for i, n := range []*region{before, after} {
-		for _, size := range n.sized.Sizes() {
+		for _, size := range n.sized().Sizes() {
 			if known, found := given[size.Name]; found && stated(size) {
 				shared[size.Name] = known
 			} else if size.Source == unit.FromDefault {
 				guesses[i]++
 				if size.Settable() {
-					size.Value = after.sized.Binding.Default
+					size.Value = after.sized().Binding.Default
 					shared[size.Name] = size
 				}
 			}
@@ -40,10 +40,10 @@ func sharedSizes(before, after *region) (shared map[string]unit.Size, fair bool)
 }
 
 // slowdown compares a region with its earlier self, each on the device that it is written for.
-func (r *reviewer) slowdown(ctx context.Context, f *finder, after *region) error {
+func (r *reviewer) slowdown(ctx context.Context, f *finder, in *reading, after *region) error {
 	before := after.partner
 	// Code that was wrong has no time worth keeping.
-	if before == nil || len(before.Faults()) > len(after.Faults()) {
+	if before == nil || len(before.faults()) > len(after.faults()) {
 		return nil
 	}
 	shared, fair := sharedSizes(before, after)
@@ -69,7 +69,7 @@ func (r *reviewer) slowdown(ctx context.Context, f *finder, after *region) error
 		return err
 	}
 	// The function's loops that are gone may have been fused into this one.
-	for _, gone := range f.before {
+	for _, gone := range in.before {
 		if gone.fn == before.fn && gone.partner == nil {
 			fused, err := score(r.earlier, gone)
 			if err != nil {
@@ -91,6 +91,6 @@ func (r *reviewer) slowdown(ctx context.Context, f *finder, after *region) error
 		}
 		finding.Assumptions = append(finding.Assumptions, text)
 	}
-	r.out.Findings = append(r.out.Findings, finding)
+	f.add(in, finding)
 	return nil
 }

@@ -14,9 +14,11 @@ type File struct {
 	Warnings  []*Diagnostic
 	// UnreadLoops holds every loop keyword of the file that is in no Function's tree.
 	UnreadLoops []*Diagnostic
-	// HasUnreadText is set if some statement or declaration could not be parsed.
-	HasUnreadText bool
-	CPlusPlus     bool
+	// UnreadText holds the statements and declarations that could not be parsed.
+	UnreadText []Span
+	// Inclusions holds the file itself, and each time that a header of the user's was read.
+	Inclusions []*Inclusion
+	CPlusPlus  bool
 
 	// HiddenNames holds the names in text that this build skips, or that could not be read.
 	HiddenNames map[string]bool
@@ -27,6 +29,19 @@ type File struct {
 	// Environment is a name with which the file uses the floating-point environment, or "".
 	Environment string
 	Dialect     Dialect
+}
+
+// Inclusion is one pass of the preprocessor over a file.
+type Inclusion struct {
+	Source  *Source
+	Skipped []Skipped
+}
+
+// Skipped is a branch of a conditional that was not taken.
+type Skipped struct {
+	Span Span
+	// Enable finds flags under which it may be, or returns nil. It is not safe for concurrent use.
+	Enable func() []string
 }
 
 // Dialect is what the flags of a file's builds say about the meaning of its code.

@@ -3,7 +3,6 @@
 package cpp
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 
@@ -71,7 +70,8 @@ type Output struct {
 	Groups []*Group
 	Uses   []*Use
 	// Lines holds the directives of the file itself, other than pragmas.
-	Lines []ast.Span
+	Lines      []ast.Span
+	Inclusions []*ast.Inclusion
 }
 
 type preprocessor struct {
@@ -93,14 +93,24 @@ type preprocessor struct {
 	fatal                                                      *ast.Diagnostic
 }
 
+func newPreprocessor(options Options) *preprocessor {
+	return &preprocessor{
+		Output:       Output{Unstable: map[string]bool{}, DefinedAt: map[string]int{}, MacroNames: map[string]bool{}},
+		options:      options,
+		macros:       map[string]*macro{},
+		headers:      map[string]*header{},
+		alternatives: map[string][]*macro{},
+		undefined:    map[string]bool{},
+		meanings:     map[string]Meaning{},
+	}
+}
+
 // Run preprocesses source. It fails only on input that is not text or is past a limit.
 func Run(source *ast.Source, options Options) (*Output, error) {
-	p := &preprocessor{options: options, macros: map[string]*macro{}, headers: map[string]*header{}}
-	p.Unstable, p.DefinedAt = map[string]bool{}, map[string]int{}
+	p := newPreprocessor(options)
 	p.Tokens = make([]Token, 0, min(len(source.Text)/3, 1<<16))
-	p.alternatives, p.undefined, p.meanings = map[string][]*macro{}, map[string]bool{}, map[string]Meaning{}
-	p.MacroNames = map[string]bool{}
 	p.push(source, nil, fromProject)
+	p.noteInclusion()
 	p.push(ast.NewSource("<command line>", commandLine(options)), nil, fromBuild)
 	p.push(ast.NewSource("<built in>", builtIn(options)), nil, fromStandard)
 
@@ -128,28 +138,34 @@ func builtIn(options Options) []byte {
 	return []byte(predefined)
 }
 
-func commandLine(options Options) []byte {
-	text := bytes.NewBufferString(predefinedByCompiler)
-	oneLine := strings.NewReplacer("\n", " ", "\r", " ")
-	for _, flag := range options.Macros {
+var oneLine = strings.NewReplacer("\n", " ", "\r", " ")
+
+// macroLines writes -D and -U flags as directives.
+func macroLines(flags []string) (text []byte) {
+	for _, flag := range flags {
 		name, value, valued := strings.Cut(oneLine.Replace(flag[2:]), "=")
 		switch {
 		case strings.HasPrefix(flag, "-U"):
-			fmt.Fprintf(text, "#undef %s\n", name)
+			text = fmt.Appendf(text, "#undef %s\n", name)
 		case valued:
-			fmt.Fprintf(text, "#define %s %s\n", name, value)
+			text = fmt.Appendf(text, "#define %s %s\n", name, value)
 		default:
-			fmt.Fprintf(text, "#define %s 1\n", name)
+			text = fmt.Appendf(text, "#define %s 1\n", name)
 		}
 	}
+	return text
+}
+
+func commandLine(options Options) []byte {
+	text := append([]byte(predefinedByCompiler), macroLines(options.Macros)...)
 	for _, kind := range [][2]string{{"-imacros", macrosOnly}, {"-include", "include"}} {
 		for _, flag := range options.Forced {
 			if flag.Name == kind[0] {
-				fmt.Fprintf(text, "#%s \"%s\"\n", kind[1], oneLine.Replace(flag.Value))
+				text = fmt.Appendf(text, "#%s \"%s\"\n", kind[1], oneLine.Replace(flag.Value))
 			}
 		}
 	}
-	return text.Bytes()
+	return text
 }
 
 const maxWarnings = 200

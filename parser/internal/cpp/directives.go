@@ -19,6 +19,7 @@ type inputFile struct {
 	resume int
 	// macrosOnly is set if the file's other text is dropped.
 	macrosOnly bool
+	inclusion  *ast.Inclusion
 }
 
 // origin says what decides a file's text.
@@ -37,6 +38,9 @@ type conditional struct {
 	// group is set if another build may take another branch, and never if none takes this one.
 	group *Group
 	never bool
+	tests []branchTest
+	// nested is set inside skipped text. Otherwise skips says whether this branch is the file's last Skipped.
+	nested, skips bool
 }
 
 func (f *inputFile) skipping() bool {
@@ -142,7 +146,7 @@ func (p *preprocessor) conditional(f *inputFile, name string, rest []Token, span
 		if len(f.conditionals) == MaxNesting {
 			p.fail(span, "conditionals nest more than %d deep", MaxNesting)
 		}
-		f.conditionals = append(f.conditionals, conditional{span: span, closed: f.skipping()})
+		f.conditionals = append(f.conditionals, conditional{span: span, closed: f.skipping(), nested: f.skipping()})
 	case "elif", "elifdef", "elifndef", "else", "endif":
 		if len(f.conditionals) == 0 {
 			p.warn(span, "#%s without #if", name)
@@ -155,6 +159,7 @@ func (p *preprocessor) conditional(f *inputFile, name string, rest []Token, span
 	c := &f.conditionals[last]
 	if name == "endif" {
 		p.closeBranch(c, span)
+		p.noteSkipping(f, c, span, false)
 		f.conditionals = f.conditionals[:last]
 		return true
 	}
@@ -164,6 +169,10 @@ func (p *preprocessor) conditional(f *inputFile, name string, rest []Token, span
 	c.never = tested && !c.active && len(p.tested) == 0
 	c.closed = c.closed || c.active
 	p.openBranch(c, span)
+	if len(c.tests) < MaxNesting {
+		c.tests = append(c.tests, branchTest{name, rest})
+	}
+	p.noteSkipping(f, c, span, !c.active)
 	return true
 }
 

@@ -89,7 +89,19 @@ func (p *preprocessor) include(directive string, tokens []Token, span ast.Span) 
 		p.push(h.source, h, p.originOf(h, wanted))
 		if f := p.file(); f != includer {
 			f.resume, f.macrosOnly = resume, includer.macrosOnly || directive == macrosOnly
+			p.noteInclusion()
 		}
+	}
+}
+
+// noteInclusion starts the record of what is read of the file that was just pushed.
+func (p *preprocessor) noteInclusion() {
+	if p.fatal != nil {
+		return
+	}
+	if f := p.file(); f.origin != fromStandard && !f.macrosOnly {
+		f.inclusion = &ast.Inclusion{Source: f.source}
+		p.Inclusions = append(p.Inclusions, f.inclusion)
 	}
 }
 
