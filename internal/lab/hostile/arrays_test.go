@@ -151,7 +151,8 @@ func (w *writer) rows(name string) *array {
 		}}
 	}
 	return &array{grid: func(row, column string) string {
-		return through(name)(row) + "[‹" + column + "¦" + width + "›]"
+		// The variable that gave the width may have changed since.
+		return through(name)(row) + fmt.Sprintf("[‹%s¦sizeof *%s / sizeof **%[2]s›]", column, name)
 	}}
 }
 

@@ -58,7 +58,9 @@ func boundsChange(inner, outer *flow.Loop) bool {
 // checkEarly makes sure that the inner headers of a band can be evaluated before it is known that the outer loops run.
 func (a *Analysis) checkEarly(band []*flow.Loop, v *Verdict) {
 	for i, inner := range band {
-		if slices.ContainsFunc(inner.Node.Kids[:3], func(n *ast.Node) bool { return n.Any(mayTrap) }) {
+		// Counting the trips divides by the step.
+		h, _ := ast.Canonical(inner.Node)
+		if h.Amount != nil && !isFixedDivisor(h.Amount) || slices.ContainsFunc(inner.Node.Kids[:3], func(n *ast.Node) bool { return n.Any(mayTrap) }) {
 			for _, outer := range band[:i] {
 				for _, c := range a.runs(outer, fmt.Sprintf("the bounds on line %d can be evaluated", inner.Line())) {
 					c.First = true
@@ -92,12 +94,15 @@ func plainlyEnds(l *flow.Loop) bool {
 	return fixedStep && h.Op != "!=" && (signed || index.Kind == ast.Pointer)
 }
 
+func isFixedDivisor(n *ast.Node) bool {
+	divisor, constant := ast.Constant(n)
+	return constant && divisor > 0 && !n.Any(func(m *ast.Node) bool { return m.Varying != nil })
+}
+
 func mayTrap(n *ast.Node) bool {
 	switch n.Kind {
 	case ast.Binary:
-		divisor, constant := ast.Constant(n.Kids[1])
-		settled := constant && divisor > 0 && !n.Kids[1].Any(func(m *ast.Node) bool { return m.Varying != nil })
-		return (n.Op == "/" || n.Op == "%") && !settled
+		return (n.Op == "/" || n.Op == "%") && !isFixedDivisor(n.Kids[1])
 	case ast.Member:
 		return n.Op == "->"
 	}

@@ -89,6 +89,7 @@ func TestCollapsingAndSwappingGuardWhatTheyEvaluateEarly(t *testing.T) {
 		{both + "a[i * m + j] = 1;", "", ""},
 		{both + "g[i][j] = 1;", "(long)n*m <= 4294967295", ""},
 		{each + "for (long j = 0; j < m / n; j++) g[i][j] = 1;", "n > 0", "n > 0"},
+		{each + "for (long j = 0; j < m; j += n) g[i][j] = 1;", "n > 0", "n > 0"},
 		{each + "for (size_t j = 0; j < z; j++) g[i][j] = 1;", "", "n > 0"},
 	} {
 		a, l := exactly(t, c.body)
