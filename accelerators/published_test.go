@@ -144,3 +144,9 @@ func TestModelsAgreeWithPublishedMeasurements(t *testing.T) {
 	// The misses count too, so one that grows fails the test.
 	assert.Less(t, math.Exp(stat.Mean(logErrors, nil)), 1.3)
 }
+
+func TestFiguresAreInTheirMakersUnits(t *testing.T) {
+	assert.Equal(t, float64(80<<30), machine(t, "h100-sxm").Memory)
+	assert.Equal(t, 121e12, machine(t, "l4").Matrix)
+	assert.InEpsilon(t, 2*8*8*2666e6, machine(t, "epyc-7401").Bandwidth, 0.01, "two sockets of eight DDR4-2666 channels")
+}

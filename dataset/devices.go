@@ -52,9 +52,6 @@ func shouldStore(path string, d *accelerators.Device) (bool, error) {
 	case isBuiltin:
 		return false, nil // within a dataset, its own file stands for the name
 	}
-	untuned := func(d *accelerators.Device) bool {
-		return len(d.Tuning()) == 0 || builtin != nil && maps.Equal(d.Tuning(), builtin.Tuning())
-	}
 	difference := differingFigure(d, stored)
 	switch {
 	case difference == "" && (untuned(d) || maps.Equal(d.Tuning(), stored.Tuning())):
@@ -66,6 +63,14 @@ func shouldStore(path string, d *accelerators.Device) (bool, error) {
 	}
 	const text = "%s: differs in %s from the %s that is named: copy yours over it, or name this file with --device"
 	return false, fmt.Errorf(text, path, difference, d.Name())
+}
+
+// untuned reports whether a device has no calibration, or only one that it inherits from a built-in device.
+func untuned(d *accelerators.Device) bool {
+	return len(d.Tuning()) == 0 || slices.ContainsFunc(accelerators.Names(), func(name string) bool {
+		builtin, err := accelerators.Load(name)
+		return err == nil && maps.Equal(d.Tuning(), builtin.Tuning())
+	})
 }
 
 // differingFigure names a figure in which two devices differ, or returns "".

@@ -85,3 +85,18 @@ func TestAChangedHeaderIsReadAgain(t *testing.T) {
 	header = "#define N 100000000\n"
 	assert.InDelta(t, 2, math.Log10(score(t, p, r).Seconds/before), 0.5)
 }
+
+func TestMoreThreadsThanCoresAreNeverFaster(t *testing.T) {
+	for _, predictor := range []string{"analytic", "graph", "hybrid"} {
+		p := load(t, predictor)
+		for _, body := range []string{"a[i] = sqrt(a[i]);", "a[i] = a[x[i]];", "for (int j = 0; j < i; j++) a[i] += j;"} {
+			source := text("void f(int n, double *a, int *x) {\n#pragma omp parallel for\nfor (int i = 0; i < n; i++) " + body + "\n}")
+			seconds := func(threads int) float64 {
+				return score(t, p, predict.Request{Source: source, Device: "grace", Threads: threads, Set: map[string]float64{"n": 1e6}}).Seconds
+			}
+			for _, threads := range []int{73, 144, 1000} {
+				assert.GreaterOrEqual(t, seconds(threads), seconds(72), "%s: %s on %d threads", predictor, body, threads)
+			}
+		}
+	}
+}

@@ -2,6 +2,7 @@ package train
 
 import (
 	"bytes"
+	"cmp"
 	"os"
 	"testing"
 
@@ -87,6 +88,17 @@ func TestFineTuningLearnsADeviceAndForgetsNoOther(t *testing.T) {
 	for _, predictor := range []string{model.Hybrid, model.Graph} {
 		assert.Equal(t, judged(t, base, predictor, old).Points, judged(t, tuned, predictor, old).Points, predictor)
 	}
+}
+
+func TestWideningCountsInFineTuning(t *testing.T) {
+	base := predict.ShippedModel()
+	fresh := asTimings(labelled(t, 6, 2, builtIn(t, "power9")), 3)
+	widening := func(widen float64) float64 {
+		m, err := model.Parse(fitted(t, Options{From: base, Epochs: 1, Workers: 1, Widen: widen}, fresh))
+		require.NoError(t, err)
+		return cmp.Or(m.Measured[len(m.Measured)-1].Widening, 1)
+	}
+	assert.InEpsilon(t, 2*widening(1), widening(2), 1e-3)
 }
 
 func TestRowsThatCannotBeUsedAreReported(t *testing.T) {
