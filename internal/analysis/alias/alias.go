@@ -35,48 +35,6 @@ func (p Place) Overlaps(q Place) bool {
 	return p.Object == q.Object && (p.Member == q.Member || p.Member == "" || q.Member == "")
 }
 
-// Set is a set of places. It is never changed in place.
-type Set []Place
-
-// Union adds the places of t to s.
-func (s Set) Union(t Set) Set {
-	if len(s) == 0 {
-		return t
-	}
-	s = slices.Clip(s)
-	if min(len(s), len(t)) > 32 {
-		has := make(map[Place]bool, len(s))
-		for _, p := range s {
-			has[p] = true
-		}
-		return append(s, slices.DeleteFunc(slices.Clone(t), func(p Place) bool { return has[p] })...)
-	}
-	for _, p := range t {
-		if !slices.Contains(s, p) {
-			s = append(s, p)
-		}
-	}
-	return s
-}
-
-// Overlaps reports whether two sets may share a byte.
-func (s Set) Overlaps(t Set) bool {
-	return slices.ContainsFunc(s, func(p Place) bool { return slices.ContainsFunc(t, p.Overlaps) })
-}
-
-// Member narrows a set of records to one of their members.
-func (s Set) Member(field *ast.Field) Set {
-	name := field.Name
-	if field.Overlaid && !field.Guessed || field.Type.Innermost().Kind == ast.Record {
-		name = ""
-	}
-	var members Set
-	for _, p := range s {
-		members = members.Union(Set{{p.Object, name}})
-	}
-	return members
-}
-
 // Analysis holds what is known of one file. It is safe for concurrent use.
 type Analysis struct {
 	mutex     sync.Mutex // guards the objects, which are made on demand
@@ -85,11 +43,13 @@ type Analysis struct {
 	outside   map[Place]Set
 
 	stored     map[Place]Set
-	copiedFrom map[*Object][]*Object
+	copiedFrom map[*Object]origins
 	results    map[*ast.Function]Set
 	sharedRows map[*Object]bool
 	changed    bool
-	work       int
+	// following is set while the moves are followed, which may take up to budget steps of work.
+	following    bool
+	work, budget int
 	// everything, if it is set, is the one place that stands for all memory.
 	everything Set
 	// Tangled is set if the analysis gave up, so that any two pointers may overlap.
@@ -98,8 +58,8 @@ type Analysis struct {
 
 const (
 	maxRounds = 24
-	// maxWork bounds the places that are copied from one set to another.
-	maxWork = 4_000_000
+	// The places that are copied from one set to another are bounded by these.
+	leastBudget, budgetPerMove = 300_000, 200
 	// maxTargets keeps a helper with thousands of callers from making the work quadratic.
 	maxTargets = 2000
 	// maxDepth folds the links of lists and trees into one object.
@@ -110,7 +70,7 @@ const (
 func Analyse(file *ast.File) *Analysis {
 	a := &Analysis{
 		variables: map[*ast.Var]Set{}, sites: map[*ast.Node]Set{}, outside: map[Place]Set{}, stored: map[Place]Set{},
-		copiedFrom: map[*Object][]*Object{}, results: map[*ast.Function]Set{}, sharedRows: map[*Object]bool{},
+		copiedFrom: map[*Object]origins{}, results: map[*ast.Function]Set{}, sharedRows: map[*Object]bool{},
 	}
 	type statement struct {
 		node *ast.Node
@@ -127,21 +87,16 @@ func Analyse(file *ast.File) *Analysis {
 			}
 		}
 	}
-	a.changed = true
+	a.changed, a.following, a.budget = true, true, leastBudget+budgetPerMove*len(moves)
 	for round := 0; a.changed && !a.Tangled; round++ {
-		a.changed = false
-		if round == maxRounds {
-			a.Tangled = true
-			break
-		}
+		a.changed, a.Tangled = false, round == maxRounds
 		for _, m := range moves {
-			a.follow(m.node, m.in)
-			if a.work > maxWork {
-				a.Tangled = true
-				break
+			if a.spend(1) {
+				a.follow(m.node, m.in)
 			}
 		}
 	}
+	a.following = false
 	if a.Tangled {
 		a.everything = Set{{Object: &Object{Lasting: true, depth: maxDepth}}}
 		a.sharedRows[a.everything[0].Object], a.results = true, nil
@@ -174,22 +129,39 @@ func objectFor[K comparable](a *Analysis, objects map[K]Set, key K, fresh Object
 
 // Contents is where the pointers held in some places may point.
 func (a *Analysis) Contents(places Set) Set {
-	var targets Set
+	if a.everything != nil && len(places) > 0 {
+		return a.everything
+	}
+	var targets Gatherer
+	seen := 0
+	add := func(more Set) {
+		targets.Add(more...)
+		seen += len(more)
+	}
 	for _, p := range places {
-		for _, holder := range append([]*Object{p.Object}, a.copiedFrom[p.Object]...) {
+		for _, holder := range append([]*Object{p.Object}, a.copiedFrom[p.Object].Objects...) {
 			held := Place{holder, p.Member}
-			targets = targets.Union(a.stored[held]).Union(a.stored[Place{Object: holder}])
+			add(a.stored[held])
+			add(a.stored[Place{Object: holder}])
 			if link := held.link(); link != nil {
-				targets = targets.Union(Set{{Object: link}})
+				add(Set{{Object: link}})
 			} else {
-				targets = targets.Union(objectFor(a, a.outside, held, Object{Lasting: holder.Lasting, depth: holder.depth + 1, via: held}))
+				add(objectFor(a, a.outside, held, Object{Lasting: holder.Lasting, depth: holder.depth + 1, via: held}))
 			}
 		}
-		if len(targets) > 4*maxTargets {
+		if len(targets.Set) > 4*maxTargets || a.following && !a.spend(seen) {
 			break
 		}
+		seen = 0
 	}
-	return targets
+	return targets.Set
+}
+
+// spend counts work, and reports whether the analysis may go on.
+func (a *Analysis) spend(work int) bool {
+	a.work += work
+	a.Tangled = a.Tangled || a.work > a.budget
+	return !a.Tangled
 }
 
 // link finds the object that stands for what p points to, if p is a link of a list or tree: one that has been followed before.
@@ -288,10 +260,7 @@ func Allocates(call *ast.Node) bool {
 
 // Reachable adds to some places all that the file has stored pointers to in them, and so on.
 func (a *Analysis) Reachable(places Set) Set {
-	var whole Set
-	for _, p := range places {
-		whole = whole.Union(Set{{Object: p.Object}})
-	}
+	whole := places.withMember("")
 	for range 2 {
 		whole = whole.Union(a.Contents(whole))
 	}

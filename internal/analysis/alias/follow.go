@@ -87,7 +87,9 @@ func (a *Analysis) store(places, targets Set) {
 }
 
 func (a *Analysis) grow(old, more Set) Set {
-	a.work += len(old) + len(more)
+	if !a.spend(len(old) + len(more)) {
+		return old
+	}
 	if len(old) >= maxTargets {
 		a.Tangled = a.Tangled || slices.ContainsFunc(more, func(p Place) bool { return !slices.Contains(old, p) })
 		return old
@@ -97,15 +99,31 @@ func (a *Analysis) grow(old, more Set) Set {
 	return grown
 }
 
+// origins lists the records that have been copied into one.
+type origins struct {
+	Objects []*Object
+	has     map[*Object]bool
+}
+
 func (a *Analysis) copyRecords(to, from Set) {
 	for _, target := range to {
+		known := a.copiedFrom[target.Object]
+		if known.has == nil {
+			known.has = map[*Object]bool{target.Object: true}
+		}
 		for _, source := range from {
-			for _, origin := range append([]*Object{source.Object}, a.copiedFrom[source.Object]...) {
-				if known := a.copiedFrom[target.Object]; origin != target.Object && !slices.Contains(known, origin) && len(known) < maxTargets {
-					a.copiedFrom[target.Object], a.changed = append(known, origin), true
+			copied := append([]*Object{source.Object}, a.copiedFrom[source.Object].Objects...)
+			if !a.spend(len(copied)) {
+				return
+			}
+			for _, origin := range copied {
+				if !known.has[origin] {
+					known.Objects, known.has[origin] = append(known.Objects, origin), true
+					a.changed = true
 				}
 			}
 		}
+		a.copiedFrom[target.Object] = known
 	}
 }
 

@@ -97,7 +97,7 @@ func Build(fn *ast.Function, code *program.Program, options Options) *Program {
 	if b.outlining() {
 		b.exposedNames, b.hidden = exposedNames(fn), sortedHidden(fn, 0)
 	}
-	for _, f := range append([]*ast.Function{fn}, code.Callees(fn.Def)...) {
+	for _, f := range append([]*ast.Function{fn}, code.NearCallees(fn.Def)...) {
 		b.declareGlobals(f)
 	}
 	b.globals = len(b.vars)

@@ -12,7 +12,7 @@ import (
 // Calls are expanded in place until either limit is reached.
 const (
 	maxCallDepth = 16
-	maxValues    = 30_000
+	maxValues    = 12_000
 )
 
 // The names of the inputs that stand for omp_get_num_threads() and omp_get_thread_num().
@@ -100,7 +100,7 @@ func (b *builder) whyNotExpanded(n *ast.Node) string {
 		return fn.Doubt.Text
 	case len(n.Kids) != len(fn.Params):
 		return n.Text + " is given a varying number of arguments"
-	case b.frame.depth == maxCallDepth || len(b.values) > maxValues:
+	case !b.Code.Small(fn) || b.frame.depth == maxCallDepth || len(b.values) > maxValues:
 		return n.Text + " and its callees are too large to follow"
 	}
 	for f := b.frame; f != nil; f = f.caller {

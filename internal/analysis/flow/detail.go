@@ -47,7 +47,7 @@ func (p *Program) Refine(loops []*Loop, statements []*ast.Node, options Options)
 func (b *builder) nameEntryValues(statements []*ast.Node) {
 	used := map[*ast.Var]bool{}
 	code := slices.Clone(statements)
-	for _, callee := range b.Code.Callees(statements...) {
+	for _, callee := range b.Code.NearCallees(statements...) {
 		code = append(code, callee.Def)
 	}
 	for n := range ast.Within(code...) {

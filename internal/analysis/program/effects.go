@@ -17,6 +17,15 @@ type Effects struct {
 	Unseen bool
 	// SetsErrno is set if a maths function may.
 	SetsErrno bool
+
+	stored alias.Gatherer
+	// called holds the functions whose effects are in these already.
+	called map[string]bool
+}
+
+func (e *Effects) store(places alias.Set) {
+	e.stored.Add(places...)
+	e.Stored = slices.Clip(e.stored.Set)
 }
 
 func (e *Effects) assign(v *ast.Var) {
@@ -67,15 +76,15 @@ func (p *Program) Effects(statements ...*ast.Node) *Effects {
 		case target != nil && target.Kind == ast.Name && !target.Var.InMemory():
 			e.assign(target.Var)
 		case target != nil:
-			e.Stored = e.Stored.Union(aliases.Places(target))
+			e.store(aliases.Places(target))
 		case n.Kind == ast.Decl && n.Var.InMemory() && !n.Var.Lasting():
-			e.Stored = e.Stored.Union(aliases.Variable(n.Var))
+			e.store(aliases.Variable(n.Var))
 		case n.Kind == ast.Call:
 			p.callEffects(n, e)
 		case n.Kind == ast.Unread:
 			e.Unseen = true
 			for _, name := range n.Kids {
-				e.Stored = e.Stored.Union(aliases.Reachable(aliases.Variable(name.Var)))
+				e.store(aliases.Reachable(aliases.Variable(name.Var)))
 				if !name.Var.InMemory() {
 					e.assign(name.Var)
 				}
@@ -87,11 +96,17 @@ func (p *Program) Effects(statements ...*ast.Node) *Effects {
 
 func (p *Program) callEffects(call *ast.Node, e *Effects) {
 	if callsDefined(call) {
+		if e.called[call.Func.Name] {
+			return
+		} else if e.called == nil {
+			e.called = map[string]bool{}
+		}
+		e.called[call.Func.Name] = true
 		callee := p.effects[call.Func.Name]
 		for _, v := range callee.Assigned {
 			e.assign(v)
 		}
-		e.Stored = e.Stored.Union(callee.Stored)
+		e.store(callee.Stored)
 		e.Unseen = e.Unseen || callee.Unseen
 		e.SetsErrno = e.SetsErrno || callee.SetsErrno
 		return
@@ -101,7 +116,7 @@ func (p *Program) callEffects(call *ast.Node, e *Effects) {
 	e.SetsErrno = e.SetsErrno || library != nil && library.SetsErrno()
 	for _, arg := range writtenThrough(call) {
 		if arg.Type.Kind != ast.Pointer || !arg.Type.Elem.Const {
-			e.Stored = e.Stored.Union(p.Aliases.Reachable(p.Aliases.Targets(arg)))
+			e.store(p.Aliases.Reachable(p.Aliases.Targets(arg)))
 		}
 	}
 }

@@ -21,6 +21,8 @@ type Program struct {
 	callees map[string][]*ast.Function
 	calls   map[string][]Call
 	effects map[string]*Effects
+	// sizes holds the nodes of each function once its calls are expanded.
+	sizes map[string]int
 
 	pointers    func() *pointerFlow
 	errnoReader func() map[string]*ast.Node
@@ -39,6 +41,10 @@ func New(file *ast.File) *Program {
 	p := &Program{File: file, Aliases: alias.Analyse(file), callees: map[string][]*ast.Function{}, calls: map[string][]Call{}}
 	for _, fn := range file.Functions {
 		p.findCalls(fn, fn.Def, nil)
+	}
+	p.sizes = map[string]int{}
+	for _, fn := range file.Functions {
+		p.measure(fn)
 	}
 	p.summarise()
 	p.pointers = sync.OnceValue(p.followPointers)
@@ -64,8 +70,39 @@ func (p *Program) findCalls(caller *ast.Function, n *ast.Node, around []*ast.Dir
 	}
 }
 
+// largestExpanded bounds the nodes of a function, with those of its callees, that is analysed anew at each call.
+const largestExpanded = 4000
+
+func (p *Program) measure(fn *ast.Function) int {
+	size, known := p.sizes[fn.Name]
+	if known {
+		return size
+	}
+	p.sizes[fn.Name] = 0 // a recursive call is not expanded
+	for n := range fn.Def.All() {
+		size++
+		if callsDefined(n) {
+			size += p.measure(n.Func)
+		}
+	}
+	p.sizes[fn.Name] = min(size, largestExpanded+1)
+	return p.sizes[fn.Name]
+}
+
+// Small reports whether a function and its callees are few enough nodes to analyse at each call.
+func (p *Program) Small(fn *ast.Function) bool { return p.sizes[fn.Name] <= largestExpanded }
+
 // Callees lists the defined functions that some code calls, directly or not.
-func (p *Program) Callees(code ...*ast.Node) (found []*ast.Function) {
+func (p *Program) Callees(code ...*ast.Node) []*ast.Function {
+	return p.calleesThrough(func(*ast.Function) bool { return true }, code)
+}
+
+// NearCallees is Callees, less those that only a function which is not Small calls.
+func (p *Program) NearCallees(code ...*ast.Node) []*ast.Function {
+	return p.calleesThrough(p.Small, code)
+}
+
+func (p *Program) calleesThrough(through func(*ast.Function) bool, code []*ast.Node) (found []*ast.Function) {
 	seen := map[string]bool{}
 	var visit func(*ast.Function)
 	visit = func(fn *ast.Function) {
@@ -74,6 +111,9 @@ func (p *Program) Callees(code ...*ast.Node) (found []*ast.Function) {
 		}
 		seen[fn.Name] = true
 		found = append(found, fn)
+		if !through(fn) {
+			return
+		}
 		for _, callee := range p.callees[fn.Name] {
 			visit(callee)
 		}

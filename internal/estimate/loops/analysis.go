@@ -1,9 +1,9 @@
 package loops
 
 import (
-	"slices"
 	"sync"
 
+	"github.com/loopcast/loopcast/internal/analysis/alias"
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/analysis/poly"
 )
@@ -132,22 +132,26 @@ func (a *Analysis) findSteering() {
 }
 
 func (a *Analysis) findNatures() {
-	var stored []*flow.Access
+	var written alias.Gatherer
+	seen := map[*flow.Value]bool{}
 	for _, access := range a.Accesses {
-		if access.Store && !slices.ContainsFunc(stored, func(s *flow.Access) bool { return s.Address.Root() == access.Address.Root() }) {
-			stored = append(stored, access)
+		if root := access.Address.Root(); access.Store && !seen[root] {
+			seen[root] = true
+			written.Add(a.Places(access.Address)...)
+		}
+	}
+	stored := alias.IndexOf(written.Set)
+	for _, v := range a.Values() {
+		a.natures[v.ID] = ownNature(v)
+		if v.Op == flow.Load && !IsLeaf(v) && stored.Overlaps(a.Places(v.Args[0])) {
+			a.natures[v.ID] |= fromState
 		}
 	}
 	// A Phi's next value comes later, so natures spread until they settle.
 	for changed := true; changed; {
 		changed = false
 		for _, v := range a.Values() {
-			n := a.natures[v.ID] | ownNature(v)
-			if v.Op == flow.Load && !IsLeaf(v) && n&fromState == 0 && slices.ContainsFunc(stored, func(s *flow.Access) bool {
-				return a.Places(s.Address).Overlaps(a.Places(v.Args[0]))
-			}) {
-				n |= fromState
-			}
+			n := a.natures[v.ID]
 			for _, source := range sources(v) {
 				n |= a.natures[source.ID]
 			}

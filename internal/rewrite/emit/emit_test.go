@@ -67,6 +67,11 @@ func TestAnOpenConditionLeavesNoEdits(t *testing.T) {
 	assert.NotEmpty(t, applied.Variant.Edits(true))
 }
 
+func TestAScheduleThatCopiesALastValueIsMonotonic(t *testing.T) {
+	const text = "double f(double *a) {\n  double t;\n  for (int i = 0; i < 99; i++) a[i] = t = i;\n  return t;\n}\n"
+	assert.Contains(t, patched(t, text, "cpu+dynamic1"), "schedule(monotonic: dynamic, 1) lastprivate(t)")
+}
+
 func TestNoMacroMayCaptureWhatIsWritten(t *testing.T) {
 	const f = "void f(int n, double *a) { for (int i = 0; i < n; i++) a[i] = 1; }"
 	for _, c := range []struct{ macro, variant, refusal string }{

@@ -184,6 +184,8 @@ func (s Schedule) directive(k kernel) *ast.Directive {
 	}
 	if r.Schedule != "" {
 		schedule := ast.Clause{Name: "schedule", Modifier: r.Schedule}
+		// Otherwise Clang's runtime lets the thread that ran the last iteration steal earlier ones, and copy their values out.
+		schedule.Monotonic = r.Schedule != "static" && len(v.LastPrivate)+len(v.Linear) > 0
 		if r.Chunk > 0 {
 			schedule.Args = []*ast.Node{ast.NewInt(int64(r.Chunk))}
 		}

@@ -69,6 +69,7 @@ func TestWhatCannotBeProvedIsTested(t *testing.T) {
 		{each + "a[i] = a[i - LAG];", "LAG == 0"},
 		{each + "a[(unsigned char)i] = 1;", "n <= 256"},
 		{"for (unsigned i = 3; i != u; i++) a[i] = 1;", "u > 2"},
+		{"for (unsigned i = 0; i < u; i++) a[i * u] = 1;", "u <= 2147483647; (long)u+4294967295 >= (long)u*u"},
 		{"for (size_t i = 0; i < z; i++) a[i] = 1;", ""},
 		{"for (short i = 0; i < n; i++) a[i] = 1;", "n <= 32767; n+32768 >= 0"},
 		{"for (unsigned short i = 0; i < u; i += 3) a[i] = 1;", "3*(((long)u-1)/3) <= 65532; u <= 65533"},
@@ -103,6 +104,8 @@ func TestSectionsHoldOnlyWhatCertainlyExists(t *testing.T) {
 	for _, c := range []struct{ body, sections, blocker string }{
 		{each + "a[i] = b[i + 1];", "b[1:n] a[0:n]", ""},
 		{both + "a[i * ld + j] = 1;", "a[0:n*ld+m-ld]", ""},
+		{each + "{ double *p = &g[0][0]; for (int j = 0; j < 8; j++) p[8 * i + j] = 1; }", "g[0:n]", ""},
+		{each + "{ double *p = &g[i][7]; p[m] = 1; }", "", "the extent of g"},
 		{each + "if (x[i]) a[i] = 1;", "x[0:n] a[0:n]", "a has every element"},
 		{each + "a[i] = b[x[i]];", "x[0:n] a[0:n]", "the extent of b"},
 	} {

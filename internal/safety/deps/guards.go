@@ -208,13 +208,13 @@ func (s *speller) elementsOf(access *flow.Access, element poly.Poly) (first, las
 	if root := address.Root(); isChoice(root) && !startsAtOrigins(root, map[*flow.Value]bool{}) {
 		return nil, nil, false
 	}
-	for v := address; v.Op == flow.Member || v.Op == flow.Offset; v = v.Args[0] {
+	for v := address; selectsPart(v); v = v.Args[0] {
 		switch {
 		case v.Op == flow.Member && mayRunOn(v.Field.Type):
 			return nil, nil, false
-		case v.Op == flow.Member || v.Dim != nil && !s.plainlyOutside(v.Args[1], v.Dim, access.Loop):
+		case v.Op == flow.Member || !s.plainlyOutside(v.Args[1], v.Dim, access.Loop):
 			address = v.Args[0]
-		case v.Dim != nil:
+		default:
 			return nil, nil, false
 		}
 	}
@@ -231,6 +231,11 @@ func (s *speller) elementsOf(access *flow.Access, element poly.Poly) (first, las
 	within := s.offset(access.Address, 0).Minus(index.Times(element))
 	outside := poly.Or(poly.Above(nil, within), poly.Above(within.Plus(bytes), element))
 	return index, index, s.impossible(outside, s.reaching(access.Point), s.facts())
+}
+
+// selectsPart reports whether an address is a member, or an element of a row. A pointer that is moved may leave both.
+func selectsPart(address *flow.Value) bool {
+	return address.Op == flow.Member || address.Op == flow.Offset && address.Dim != nil
 }
 
 // mayRunOn reports whether a member is an array that may stand for a longer one past its record's end.

@@ -199,6 +199,9 @@ func (p *prover) running(l *flow.Loop, side int) poly.Formula {
 func (p *prover) inBounds(access *flow.Access, side int) poly.Formula {
 	var facts []poly.Formula
 	for v := access.Address; v.Op == flow.Offset || v.Op == flow.Member; v = v.Args[0] {
+		if p.Exact() && !selectsPart(v) {
+			break
+		}
 		if v.Op == flow.Offset && v.Dim != nil && (v.Args[0].Op != flow.Member || !v.Dim.Is(1) && !v.Dim.Is(0)) {
 			index, length := p.of(v.Args[1], side), p.of(v.Dim, side)
 			if !p.plainlyOutside(v.Args[1], v.Dim, access.Loop) {

@@ -1,6 +1,7 @@
 package deps
 
 import (
+	"math"
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
@@ -201,10 +202,29 @@ func (s *speller) comparison(op string, p poly.Poly) *ast.Node {
 	defer func() { s.mixed = outer }()
 	s.mixed = s.mixesSigns(p)
 	left, right := s.polynomial(larger), s.polynomial(smaller)
-	if left == nil || right == nil || !p.Valid() {
+	if left == nil || right == nil || !p.Valid() || !s.keepWithinLong(p) {
 		return nil
 	}
 	return ast.NewBinary(op, left, right)
+}
+
+// keepWithinLong asks first that no product of 32-bit unsigned sizes passes 2^63. It fails if a constant factor is as large.
+func (s *speller) keepWithinLong(p poly.Poly) bool {
+	for _, term := range p {
+		if term.Mono.Degree() > 0 && max(term.Coef, -term.Coef) > math.MaxInt32 {
+			return false
+		}
+		var unsigned []poly.Atom
+		for _, atom := range term.Mono[:term.Mono.Degree()] {
+			if v := s.valueOf(atom); v != nil && v.Type.Unsigned && v.Type.Bytes == 4 {
+				unsigned = append(unsigned, atom)
+			}
+		}
+		if len(unsigned) > 1 {
+			s.first(s.condition(poly.Int(math.MaxInt32).Minus(poly.Of(unsigned[0]))))
+		}
+	}
+	return true
 }
 
 // belowSignBit writes that a 64-bit unsigned size would not be negative as a signed one.
