@@ -138,6 +138,7 @@ func pastTheLimits() map[string]string {
 		"tokens":      "int a[] = {" + strings.Repeat("1,", 4<<20) + "};",
 		"includes":    `#include "a.c"`,
 		"expansion":   doubling + "M40",
+		"one_use":     doubling + "M18",
 		"arguments":   "#define F(x) x x\nint a = " + deep("F(", ")") + ";",
 		"parentheses": "int a = " + deep("(", ")") + ";",
 		"blocks":      "void f(void) " + deep("{", ";}"),

@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/loopcast/loopcast/dataset"
+	"github.com/loopcast/loopcast/internal/project/review/gittest"
 	"github.com/loopcast/loopcast/internal/testkit"
 )
 
@@ -163,7 +164,34 @@ func BenchmarkTenTimes(b *testing.B) {
 		}},
 		{"loops_in_one_function", func(b *testing.B, scale int) usage {
 			text := "void f(int n, double *a, double *b) {\n" + strings.Repeat("  for (int i = 0; i < n; i++) a[i] += b[i];\n", 100*scale) + "}\n"
-			return timeRun(b, strings.NewReader(text), nil, loopcast, "inspect", "-")
+			return timeRun(b, strings.NewReader(text), nil, loopcast, "advise", "-")
+		}},
+		{"statements", func(b *testing.B, scale int) usage {
+			body := strings.Repeat("    t = t * a[i] + 1;\n", 200*scale)
+			text := "void f(int n, double *a) {\n  for (int i = 0; i < n; i++) {\n    double t = 1;\n" + body + "    a[i] = t;\n  }\n}\n"
+			return timeRun(b, strings.NewReader(text), nil, loopcast, "advise", "-")
+		}},
+		{"arrays", func(b *testing.B, scale int) usage {
+			var parameters, body string
+			for i := range 30 * scale {
+				parameters += fmt.Sprintf(", double *a%d", i)
+				body += fmt.Sprintf("    a%d[i] = 2 * a%d[i];\n", i, (i+1)%(30*scale))
+			}
+			text := "void f(int n" + parameters + ") {\n  for (int i = 0; i < n; i++) {\n" + body + "  }\n}\n"
+			return timeRun(b, strings.NewReader(text), nil, loopcast, "advise", "-")
+		}},
+		{"changed_loops", func(b *testing.B, scale int) usage {
+			state := func(operator string) map[string]string {
+				var text strings.Builder
+				for i := range 100 * scale {
+					fmt.Fprintf(&text, "void f%d(int n, double *a) { for (int i = 0; i < n; i++) a[i] %s= %d; }\n", i, operator, i)
+				}
+				return map[string]string{"k.c": text.String()}
+			}
+			repository := gittest.New(b, state("+"))
+			repository.Write(state("*"))
+			b.Chdir(repository.Dir)
+			return timeRun(b, nil, nil, loopcast, "review", "--base", "HEAD")
 		}},
 		// This comes last, since a child's peak memory starts from its parent's.
 		{"training_rows", func(b *testing.B, scale int) usage {

@@ -7,11 +7,13 @@ import (
 
 func userTunesHeap() bool { return os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" }
 
-// collectLess trades memory for time, in a command whose heap stays small.
+// ballast is never touched, so it takes no memory, but the collector waits until as much again has been used.
+var ballast []byte
+
+// collectLess trades about 200 MB for time. A limit would have the collector run without pause once a large program passes it.
 func collectLess() {
-	if !userTunesHeap() {
-		debug.SetGCPercent(800)
-		debug.SetMemoryLimit(300 << 20)
+	if !userTunesHeap() && ballast == nil {
+		ballast = make([]byte, 200<<20)
 	}
 }
 

@@ -1,6 +1,7 @@
 package alias_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -63,4 +64,15 @@ func TestRowsMayRepeatIfTheyComeFromOnePointer(t *testing.T) {
 		a, table, _ := compared(t, "double *rows[8]; for (int i = 0; i < 8; i++) rows[i] = "+row+";", "rows == 0")
 		assert.Equal(t, repeats, a.RowsMayRepeat(a.Targets(table)), row)
 	}
+}
+
+func TestCopyingARecordOfManyLinksEndsWithinTheBudget(t *testing.T) {
+	var members, copies string
+	for k := range 25 {
+		members += fmt.Sprintf("struct s *q%d; ", k)
+		copies += fmt.Sprintf("*v.q%d = same(*v.q%[1]d); ", k)
+	}
+	text := "struct s {" + members + "}; struct s *load(void); struct s same(struct s v) { return v; }" +
+		"void f(void) { struct s *all = load(), v = all[0];" + copies + "all[1] = same(v); }"
+	assert.True(t, alias.Analyse(testkit.Unit(t, text).File).Tangled)
 }

@@ -1,6 +1,7 @@
 package flow_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -88,4 +89,22 @@ func TestEveryProgramIsWellFormed(t *testing.T) {
 		}
 	}
 	assert.Greater(t, verified, 400)
+}
+
+func TestAWalkDownATreeHasAShortLabel(t *testing.T) {
+	const text = `struct node { struct node *left, *right; int key; };
+void f(struct node *p, int key) { while (p) { p->key++; p = key < p->key ? p->left : p->right; } }`
+	for _, access := range testkit.Function(t, text).Program().Accesses {
+		assert.Regexp(t, `^(p|memory)(\[\]){0,4}$`, access.Address.Label())
+	}
+}
+
+func TestACalleeThatDoublesAtEachLevelIsNotExpanded(t *testing.T) {
+	text := "int g0(int x) { return x + 1; }\n"
+	for k := range 40 {
+		text += fmt.Sprintf("int g%d(int x) { return g%d(x) * g%[2]d(x + 1); }\n", k+1, k)
+	}
+	p := testkit.Unit(t, text+"void f(int n, int *a) { for (int i = 0; i < n; i++) a[i] = g40(i); }").ByName("f").Program()
+	require.Len(t, p.Calls, 1)
+	assert.Equal(t, "g40 and its callees are too large to follow", p.Calls[0].Hazard)
 }

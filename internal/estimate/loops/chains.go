@@ -108,8 +108,8 @@ func (p *profiler) carriers(l *flow.Loop) []carrier {
 		}
 	}
 	traces, streams := p.traced[l.Index], p.Work.Loops[l.Index].Streams
-	for _, load := range traces {
-		for _, store := range traces {
+	for at, load := range traces {
+		for _, store := range near(traces, at) {
 			if load.Store || !store.Store || streams[load.stream].Array != streams[store.stream].Array {
 				continue
 			}
@@ -125,7 +125,7 @@ func (p *profiler) carriers(l *flow.Loop) []carrier {
 			}
 			// A compiler keeps the element in a register unless another store may reach it.
 			c := carrier{from: load.Value, to: store.Value, inMemory: true, odds: both}
-			if slices.ContainsFunc(traces, func(other trace) bool {
+			if slices.ContainsFunc(near(traces, at), func(other trace) bool {
 				return other.Store && streams[other.stream].Array != streams[store.stream].Array && p.compilerMayAlias(store, other)
 			}) || streams[store.stream].Wobbly&l.Bit() != 0 || !store.Guard.Is(1) {
 				c.delay = forwardLatency

@@ -99,10 +99,10 @@ func (p *profiler) loadAlong(l *flow.Loop) (load [8]float64) {
 
 // billedLoop is the loop that a directive governs, or else the one in which it stands.
 func (p *profiler) billedLoop(c *flow.Construct) int {
-	for _, l := range c.Loop.Children {
-		if slices.Contains(l.Directives(), c) {
-			return l.Index
-		}
+	children := c.Loop.Children
+	next, _ := slices.BinarySearchFunc(children, c.Order, func(l *flow.Loop, order int) int { return l.Order - order })
+	if next < len(children) && slices.Contains(children[next].Directives(), c) {
+		return children[next].Index
 	}
 	return c.Loop.Index
 }
@@ -133,15 +133,28 @@ func (p *profiler) addFork(c *flow.Construct, count float64, sharing *cost.Shari
 	p.Forks = append(p.Forks, fork)
 }
 
-func (p *profiler) rootsWithin(c *flow.Construct) (roots []*flow.Value) {
+// rootsWithin lists the memory from outside that a directive's statement uses.
+func (p *profiler) rootsWithin(c *flow.Construct) []*flow.Value {
+	if p.roots != nil {
+		return p.roots[c]
+	}
+	type use struct {
+		within *flow.Construct
+		root   *flow.Value
+	}
+	seen := map[use]bool{}
+	p.roots = map[*flow.Construct][]*flow.Value{}
 	for _, access := range p.census.accesses {
 		root := access.Address.Root()
-		inside := access.Construct.Within(func(d *ast.Directive) bool { return d == c.Directive }) == c
-		if inside && !slices.Contains(roots, root) && (root.Op != flow.Object || root.Var == nil || root.Var.Lasting() || !c.Node.Span.Contains(root.Var.Span)) {
-			roots = append(roots, root)
+		for around := access.Construct; around != nil; around = around.Construct {
+			own := root.Op == flow.Object && root.Var != nil && !root.Var.Lasting() && around.Node.Span.Contains(root.Var.Span)
+			if !own && !seen[use{around, root}] {
+				seen[use{around, root}] = true
+				p.roots[around] = append(p.roots[around], root)
+			}
 		}
 	}
-	return roots
+	return p.roots[c]
 }
 
 // addTransfers follows OpenMP's rule that data already on the device is not copied again.

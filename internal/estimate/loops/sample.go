@@ -47,9 +47,11 @@ type sampler struct {
 	*Analysis
 	binding *Binding
 	root    *frame
-	shifts  map[*flow.Loop]*frame
-	loops   map[*flow.Loop]*sampledLoop
-	odds    map[*flow.Value]*weights
+	// inherited is the root's memo for values from before a part of a function.
+	inherited map[*flow.Value]*lanes
+	shifts    map[*flow.Loop]*frame
+	loops     map[*flow.Loop]*sampledLoop
+	odds      map[*flow.Value]*weights
 	// rowLengths holds the step between the entries of each array of row offsets.
 	rowLengths map[*flow.Value]guess
 	ranges     map[*flow.Value]int64
@@ -89,7 +91,9 @@ type frame struct {
 func (a *Analysis) newSampler(b *Binding) *sampler {
 	s := &sampler{Analysis: a, binding: b, shifts: map[*flow.Loop]*frame{}, loops: map[*flow.Loop]*sampledLoop{},
 		odds: map[*flow.Value]*weights{}, rowLengths: map[*flow.Value]guess{}, ranges: map[*flow.Value]int64{}, assumed: map[*flow.Value]bool{}}
-	s.root = &frame{sampler: s, memo: make([]*lanes, a.Size())}
+	own := len(a.Values())
+	s.root = &frame{sampler: s, memo: make([]*lanes, own), first: int32(a.Size() - own)}
+	s.inherited = map[*flow.Value]*lanes{}
 	return s
 }
 
@@ -98,6 +102,14 @@ func (f *frame) child(l *flow.Loop) *frame {
 }
 
 func (f *frame) set(v *flow.Value, value *lanes) { f.memo[v.ID-f.first] = value }
+
+func (f *frame) evaluateInherited(v *flow.Value) *lanes {
+	if f.inherited[v] == nil {
+		f.effort++
+		f.inherited[v] = f.compute(v)
+	}
+	return f.inherited[v]
+}
 
 // newLanes returns lanes with any contents.
 func (s *sampler) newLanes() *lanes {
@@ -150,6 +162,9 @@ func (s *sampler) number(v *flow.Value) float64 {
 func (f *frame) evaluate(v *flow.Value) *lanes {
 	for f.parent != nil && (!v.VariesIn(f.loop) || v.ID < f.first || v.ID >= f.loop.EndID) {
 		f = f.parent
+	}
+	if v.ID < f.first {
+		return f.evaluateInherited(v)
 	}
 	out := f.memo[v.ID-f.first]
 	if out == nil {

@@ -17,6 +17,12 @@ type trace struct {
 	share  float64
 }
 
+// near lists the accesses with which one is compared, so that a huge loop body costs linear time.
+func near(traces []trace, at int) []trace {
+	const reach = 128
+	return traces[max(at-reach, 0):min(at+reach, len(traces))]
+}
+
 // copyChunk is the width of the moves that a bulk copy is costed as.
 const copyChunk = 32
 
@@ -29,17 +35,20 @@ func (p *profiler) findStreams() {
 	for _, access := range p.census.accesses {
 		t := trace{Access: access, at: p.root.evaluate(access.Address), share: p.share(access.Loop, access.Guard)}
 		loop, traces := &p.Work.Loops[access.Loop.Index], p.traced[access.Loop.Index]
+		recent := near(traces, len(traces))
 		array := p.census.arrayOf(access.Address.Root())
 		// An access that keeps a fixed distance from an earlier one joins its stream.
-		peer := slices.IndexFunc(traces, func(other trace) bool { return loop.Streams[other.stream].Array == array && parallel(other.at, t.at) })
+		peer := slices.IndexFunc(recent, func(other trace) bool {
+			return loop.Streams[other.stream].Array == array && parallel(other.at, t.at)
+		})
 		t.stream = len(loop.Streams)
 		if peer >= 0 {
-			t.stream = traces[peer].stream
+			t.stream = recent[peer].stream
 		} else {
 			loop.Streams = append(loop.Streams, p.newStream(t, array))
 		}
 		stream := &loop.Streams[t.stream]
-		if !slices.ContainsFunc(traces, func(other trace) bool { return other.stream == t.stream && other.at[0] == t.at[0] }) {
+		if !slices.ContainsFunc(recent, func(other trace) bool { return other.stream == t.stream && other.at[0] == t.at[0] }) {
 			stream.Offsets++
 		}
 		count := t.share * max(p.number(access.Bytes)/max(stream.Bytes, copyChunk), 1)
@@ -133,7 +142,7 @@ func (p *profiler) findObstacles(l *flow.Loop) {
 	if !l.Counted() {
 		out.Obstacles |= cost.EarlyExit
 	}
-	for _, t := range traces {
+	for i, t := range traces {
 		stream := &out.Streams[t.stream]
 		masked := t.Guard.VariesIn(l)
 		switch {
@@ -160,7 +169,7 @@ func (p *profiler) findObstacles(l *flow.Loop) {
 				out.Obstacles |= cost.Uncheckable
 			}
 		}
-		for _, other := range traces {
+		for _, other := range near(traces, i) {
 			if out.Streams[other.stream].Array != stream.Array && p.compilerMayAlias(t, other) || other.stream != t.stream && out.Streams[other.stream].Array == stream.Array {
 				out.Obstacles |= cost.MayAlias
 				if (stream.Wobbly|out.Streams[other.stream].Wobbly)&l.Bit() != 0 {

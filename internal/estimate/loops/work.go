@@ -27,6 +27,7 @@ type profiler struct {
 	census *census
 	// traced holds the sampled addresses of each loop's accesses.
 	traced [][]trace
+	roots  map[*flow.Construct][]*flow.Value
 }
 
 // Profile measures the program's work from sampled iterations.

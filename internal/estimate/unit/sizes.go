@@ -71,7 +71,8 @@ func (f *Function) Bind(a *loops.Analysis, given Given) *loops.Binding {
 	slices.Sort(b.Spare)
 	for name := range a.Used {
 		if _, found := b.Given[name]; !found && !f.constants()[name] || name == "" {
-			f.derive(b, given, 0)
+			derived := f.derived(given, 0)
+			b.Derived, b.Sources = derived.Derived, derived.Sources
 			break
 		}
 	}
@@ -179,6 +180,24 @@ const (
 	maxCallerDepth  = 6
 )
 
+// derivation is a function's sizes as they were last asked for.
+type derivation struct {
+	given   Given
+	binding *loops.Binding
+}
+
+// derived finds the function's sizes once for all of its regions and callees.
+func (f *Function) derived(given Given, depth int) *loops.Binding {
+	last := f.derivedAt[depth].Load()
+	if last != nil && maps.Equal(last.given.Set, given.Set) && maps.Equal(last.given.Config, given.Config) {
+		return last.binding
+	}
+	b := &loops.Binding{Given: f.Merge(given), Default: 1}
+	f.derive(b, given, depth)
+	f.derivedAt[depth].Store(&derivation{Given{maps.Clone(given.Set), given.Config}, b})
+	return b
+}
+
 func (f *Function) fromCallers(leaves []*flow.Value, given Given, depth int) map[string]float64 {
 	var best map[string]float64
 	greatest := math.Inf(-1)
@@ -188,8 +207,7 @@ func (f *Function) fromCallers(leaves []*flow.Value, given Given, depth int) map
 		if depth == maxCallerDepth || len(leaves) == 0 {
 			break
 		}
-		b := &loops.Binding{Given: caller.Merge(given), Default: 1}
-		caller.derive(b, given, depth+1)
+		b := caller.derived(given, depth+1)
 		program := caller.Counted(caller.Overridden(b.Given))
 		counter := program.NewCounter(b)
 		for _, call := range deps.CallsIn(program.Program, f.Function) {

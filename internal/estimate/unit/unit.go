@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/analysis/program"
@@ -42,8 +43,9 @@ type Function struct {
 	// constants holds the names of the constants that --set could override.
 	constants func() map[string]bool
 	// inputs holds the type of every name that can be set.
-	inputs   func() map[string]flow.Type
-	programs sync.Map // of a Key to *overriddenProgram
+	inputs    func() map[string]flow.Type
+	programs  sync.Map // of a Key to *overriddenProgram
+	derivedAt [maxCallerDepth + 1]atomic.Pointer[derivation]
 }
 
 // New prepares to analyse a file.

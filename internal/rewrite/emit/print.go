@@ -44,11 +44,19 @@ func indentAt(source *ast.Source, offset int32) string {
 	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }
 
+// nodesForIndent bounds the search in code that is not indented at all.
+const nodesForIndent = 200
+
 // indentUnit finds how far the file indents a loop's body, or else its function's.
 func indentUnit(loop *ast.Node, fn *ast.Function) string {
 	for _, outer := range []*ast.Node{loop, fn.Def} {
 		own := indentAt(outer.Span.Source, outer.Span.Start)
+		looked := 0
 		for n := range outer.Body().All() {
+			looked++
+			if looked > nodesForIndent {
+				break
+			}
 			if n.Span.Source != outer.Span.Source || n.Kind == ast.Omp {
 				continue
 			}

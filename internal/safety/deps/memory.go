@@ -1,6 +1,7 @@
 package deps
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -60,6 +61,8 @@ type search struct {
 const (
 	maxQueries = 20_000
 	maxPairs   = 256
+	// maxArrays bounds those that one loop may use, since each is compared with every other.
+	maxArrays = 400
 )
 
 func (a *Analysis) newSearch(scope *flow.Loop, o order) *search {
@@ -217,11 +220,16 @@ func (s *search) ruledOut(c Conflict) bool {
 
 // checkMemory tests the accesses within a loop for dependences between its iterations.
 func (a *Analysis) checkMemory(l *flow.Loop, v *Verdict) {
+	accesses := distinctAccesses(l)
+	if len(byRoot(accesses)) > maxArrays {
+		v.refuse("the loop on line %d uses more than %d arrays", l.Line(), maxArrays)
+		return
+	}
 	s := a.newSearch(l, carriedBy(l))
 	// private holds the roots that a clause has dealt with; updated, the accesses that atomics must cover.
 	private, scratchTried := map[*flow.Value]bool{}, map[*flow.Value]bool{}
 	var updated []*flow.Access
-	s.conflicts(distinctAccesses(l), func(c Conflict) bool {
+	s.conflicts(accesses, func(c Conflict) bool {
 		root := c.Store.Address.Root()
 		if c.tangle == "" && !scratchTried[root] {
 			scratchTried[root] = true
@@ -242,9 +250,10 @@ func (a *Analysis) checkMemory(l *flow.Loop, v *Verdict) {
 	s.planUpdates(updated, v)
 	v.Conditions = v.Conditions.With(s.conditions...)
 	a.checkExposed(l, v)
+	inHeaders := rootsInHeaders(l)
 	for i, c := range v.Conditions {
 		// A private copy, or a bound that is read only once, differs from the original on one thread too.
-		if slices.ContainsFunc(c.Roots, func(root *flow.Value) bool { return v.Copies(root) || inHeaders(l, root) }) {
+		if slices.ContainsFunc(c.Roots, func(root *flow.Value) bool { return v.Copies(root) || inHeaders[root] }) {
 			v.Conditions[i].NeedsOriginal = true
 		}
 		for _, u := range v.Updates {
@@ -255,21 +264,21 @@ func (a *Analysis) checkMemory(l *flow.Loop, v *Verdict) {
 	}
 }
 
-// inHeaders reports whether the header of a loop, or of those that could be collapsed with it, reads through a root.
-func inHeaders(l *flow.Loop, root *flow.Value) bool {
-	return slices.ContainsFunc(l.Accesses, func(access *flow.Access) bool {
-		if access.Address.Root() != root {
-			return false
-		}
-		at := access.Node
-		if access.Via != nil {
-			at = access.Via
-		}
+// rootsInHeaders finds those through which some loops' headers read, or those of loops that could be collapsed with them.
+func rootsInHeaders(loops ...*flow.Loop) map[*flow.Value]bool {
+	roots := map[*flow.Value]bool{}
+	for _, l := range loops {
+		inHeader := map[*ast.Node]bool{}
 		for loop := l.Node; loop.IsLoop(); loop = loop.Body().Sole() {
-			if slices.ContainsFunc(loop.Kids[:3], func(clause *ast.Node) bool { return clause.PathTo(at) != nil }) {
-				return true
+			for n := range ast.Within(loop.Kids[:3]...) {
+				inHeader[n] = true
 			}
 		}
-		return false
-	})
+		for _, access := range l.Accesses {
+			if inHeader[cmp.Or(access.Via, access.Node)] {
+				roots[access.Address.Root()] = true
+			}
+		}
+	}
+	return roots
 }

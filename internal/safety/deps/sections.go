@@ -402,10 +402,14 @@ func (s *speller) overwrites(u *use, start, bytes poly.Poly) bool {
 // data, so that the data cannot stay on the device. It returns "" if nothing does.
 // The conditions keep the host's other memory apart from that data.
 func (a *Analysis) HostUses(kernels []*flow.Loop, roots []DeviceRoot) (why string, conditions Conditions) {
-	onHost := func(p flow.Point) bool {
-		return !slices.ContainsFunc(kernels, func(k *flow.Loop) bool {
-			return k.Encloses(p.Loop) || k.Node.Span.Contains(p.Node.Span) && k.Order > p.Order
-		})
+	onDevice := map[*flow.Point]bool{}
+	for _, k := range kernels {
+		for _, access := range k.Accesses {
+			onDevice[&access.Point] = true
+		}
+		for _, call := range k.Calls {
+			onDevice[&call.Point] = true
+		}
 	}
 	for _, l := range a.Tops() {
 		if slices.ContainsFunc(l.Exits, func(e flow.Exit) bool { return e.Node.Kind != ast.Break }) {
@@ -413,15 +417,19 @@ func (a *Analysis) HostUses(kernels []*flow.Loop, roots []DeviceRoot) (why strin
 		}
 	}
 	for _, call := range a.Calls {
-		if call.Hazard != "" && onHost(call.Point) && (call.Library == nil || slices.ContainsFunc(call.Args, isDataPointer)) {
+		if call.Hazard != "" && !onDevice[&call.Point] && (call.Library == nil || slices.ContainsFunc(call.Args, isDataPointer)) {
 			return fmt.Sprintf("%s (line %d)", call.Hazard, call.Line()), nil
 		}
 	}
+	// The host may evaluate a kernel's header too.
+	inHeaders := rootsInHeaders(kernels...)
 	for _, access := range a.Accesses {
-		// The host may evaluate a kernel's header too.
-		inHeader := slices.ContainsFunc(kernels, func(k *flow.Loop) bool { return inHeaders(k, access.Address.Root()) })
+		onHost := !onDevice[&access.Point]
+		if !onHost && !inHeaders[access.Address.Root()] {
+			continue
+		}
 		for _, m := range roots {
-			if !(onHost(access.Point) && access.Store) && !((onHost(access.Point) || inHeader) && m.Written) {
+			if !m.Written && !(onHost && access.Store) {
 				continue
 			}
 			r := a.relate(access.Address, m.Root, nil)

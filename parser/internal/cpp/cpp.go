@@ -18,6 +18,7 @@ const (
 	MaxIncludes     = 20_000
 	MaxTokens       = 1_500_000
 	MaxMacroTokens  = 2_000_000 // handled during expansion, kept or not
+	MaxUseTokens    = 300_000   // the same, for one use of a macro in the text
 	MaxNesting      = 256
 )
 
@@ -89,6 +90,8 @@ type preprocessor struct {
 	tested  []string
 	testing int
 
+	// useStart is what macroTokens was when the outermost open use began.
+	useStart                                                   int
 	expansionDepth, macroTokens, totalBytes, includes, counter int
 	fatal                                                      *ast.Diagnostic
 }

@@ -204,6 +204,9 @@ func (e *expander) invoke(m *macro, name Token) bool {
 	} else {
 		origin = &Expansion{Macro: name.Text, Parent: origin}
 	}
+	if !name.Expanded && e.p.expansionDepth == 0 {
+		e.p.useStart = e.p.macroTokens
+	}
 	s := substitution{p: e.p, macro: m, name: name, args: args, expanded: make([][]Token, len(args))}
 	tokens := s.replace(m.body)
 	e.p.spend(1, name)
@@ -231,6 +234,8 @@ func (p *preprocessor) spend(tokens int, name Token) {
 	p.macroTokens += tokens
 	if p.macroTokens > MaxMacroTokens {
 		p.fail(name.Span, "macros expand to more than %d tokens", MaxMacroTokens)
+	} else if p.macroTokens-p.useStart > MaxUseTokens {
+		p.fail(name.Span, "this use of a macro expands to more than %d tokens", MaxUseTokens)
 	}
 }
 
