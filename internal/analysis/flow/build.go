@@ -263,7 +263,11 @@ func (b *builder) object(v *ast.Var) *Value {
 
 func (b *builder) point(n *ast.Node) Point {
 	b.order++
-	return Point{Loop: b.loop, Guard: b.guard, Construct: b.construct, Node: n, Via: b.frame.via, Order: b.order, InTest: b.inTest}
+	p := Point{Loop: b.loop, Guard: b.guard, Construct: b.construct, Node: n, Order: b.order, InTest: b.inTest}
+	if b.frame != nil { // a global's initialiser has none
+		p.Via = b.frame.via
+	}
+	return p
 }
 
 func (b *builder) scope() Scope {

@@ -22,7 +22,7 @@ type Analysis struct {
 	callers *callers
 	context Context
 
-	verdicts sync.Map // of question to *Verdict
+	verdicts sync.Map // of question to func() *Verdict
 	// statements holds the expressions that stand as statements, and so can take a directive.
 	statements       func() map[*ast.Node]bool
 	callersConstants func() map[*flow.Value]int64
@@ -94,12 +94,11 @@ type question struct {
 }
 
 func (a *Analysis) remember(q question, answer func() *Verdict) *Verdict {
-	if known, found := a.verdicts.Load(q); found {
-		return known.(*Verdict)
+	known, found := a.verdicts.Load(q)
+	if !found {
+		known, _ = a.verdicts.LoadOrStore(q, sync.OnceValue(answer))
 	}
-	v := answer()
-	a.verdicts.Store(q, v)
-	return v
+	return known.(func() *Verdict)()
 }
 
 func (a *Analysis) judge(l *flow.Loop) *Verdict {

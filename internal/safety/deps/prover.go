@@ -31,8 +31,8 @@ type sidedLoop struct {
 	side int
 }
 
-// A function's loops share about a second of proving, and no question gets more than a fraction of that.
-const functionEffort, questionEffort = 150_000_000, 20_000_000
+// A function's loops share about half a second of proving, and no question gets more than a fraction of that.
+const functionEffort, questionEffort = 90_000_000, 20_000_000
 
 func (a *Analysis) newProver(scope *flow.Loop, algebra flow.Algebra) *prover {
 	return &prover{

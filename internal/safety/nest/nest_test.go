@@ -84,3 +84,14 @@ func TestAnOpenConditionSaysWhatWouldSettleIt(t *testing.T) {
 	want := `the rows of a are distinct: say "// loopcast: distinct a", or pass --assume-distinct`
 	assert.Equal(t, []string{want}, nest.Describe(p.Conditions, true))
 }
+
+func TestAConstantGlobalMayHoldUnsignedArithmetic(t *testing.T) {
+	const text = `#ifndef WORD
+#define WORD 4u
+#endif
+static const unsigned last = WORD - 1;
+void f(double *a) { for (int i = 0; i < 9; i++) a[i] = last; }`
+	region := testkit.Region(t, nest.Settings{}, text)
+	_, err := region.Parallel(region.Loops[0])
+	assert.NoError(t, err)
+}
