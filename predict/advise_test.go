@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -178,4 +179,24 @@ func TestACancelledContextStopsEveryCall(t *testing.T) {
 	assert.ErrorIs(t, err, context.Canceled)
 	_, err = p.Place(ctx, source, predict.PlaceOptions{})
 	assert.ErrorIs(t, err, context.Canceled)
+}
+
+// Each of these once took exponential time, or overflowed the stack.
+func TestShapesThatDoubleAtEachStepAreAdvised(t *testing.T) {
+	inLoop := func(before, step string) string {
+		return "void f(int n, double *a, long *x) { double t = 1; long k = n; for (int i = 0; i < n; i++) {" + before +
+			strings.Repeat(step, 60) + "a[k] += t; } }"
+	}
+	p, err := predict.Load(predict.Options{})
+	require.NoError(t, err)
+	for _, text := range []string{
+		inLoop("", "if (x[i] > k) t += a[i]; k++;"),
+		inLoop("t = a[i];", "t *= t;"),
+		inLoop("k = i;", "k += k;"),
+		"void f(int *a) { for (int i = 0; i < 2; i++) f(a + i); }",
+	} {
+		advice, err := p.Advise(t.Context(), predict.Source{Text: []byte(text)}, predict.AdviseOptions{})
+		require.NoError(t, err)
+		assert.Len(t, advice.Regions, 1)
+	}
 }

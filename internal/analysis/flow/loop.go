@@ -130,7 +130,7 @@ func (b *builder) waysOut(l *Loop, breaks []arrival) []arrival {
 	return ways
 }
 
-// leave closes a loop: each variable that it assigned now holds an After.
+// leave closes a loop: each variable that it assigned now holds an exit value.
 func (b *builder) leave(l *Loop, entry state, ended []*Value, breaks []arrival) {
 	ways, effects := b.waysOut(l, breaks), b.effects[len(b.effects)-1]
 	b.loop, b.state, b.effects = l.Parent(), entry, b.effects[:len(b.effects)-1]
@@ -209,7 +209,7 @@ const (
 
 // unroll copies out a short loop of constant length whose first clause has run, if it is one.
 func (b *builder) unroll(n *ast.Node) bool {
-	trips, size := b.unrolledSize(n, true)
+	trips, size := b.unrolledSize(n, true, 0)
 	if trips == 0 || size > maxUnrolledNodes || len(b.values) > maxUnrolledSize {
 		return false
 	}
@@ -239,7 +239,7 @@ func leaves(n *ast.Node) bool {
 }
 
 // unrolledSize returns a loop's constant trips, or 0, and its nodes once it and its inner loops are copied out.
-func (b *builder) unrolledSize(n *ast.Node, started bool) (trips, size int) {
+func (b *builder) unrolledSize(n *ast.Node, started bool, calls int) (trips, size int) {
 	h, problem := ast.Canonical(n)
 	if problem != "" || n.Body().Any(func(m *ast.Node) bool { return m.Target().Is(h.Index) }) {
 		return 0, 0
@@ -265,7 +265,7 @@ func (b *builder) unrolledSize(n *ast.Node, started bool) (trips, size int) {
 	if trips > maxUnrolledTrips {
 		return 0, 0
 	}
-	return trips, trips * b.copiedNodes(n.Body(), 0)
+	return trips, trips * b.copiedNodes(n.Body(), calls)
 }
 
 func (b *builder) dependsOnlyOnIndices(n *ast.Node) bool {
@@ -280,12 +280,14 @@ func (b *builder) dependsOnlyOnIndices(n *ast.Node) bool {
 
 func (b *builder) copiedNodes(n *ast.Node, calls int) int {
 	switch {
+	case calls > 3:
+		return maxUnrolledNodes + 1
 	case n.IsLoop():
-		if trips, size := b.unrolledSize(n, false); trips > 0 {
+		if trips, size := b.unrolledSize(n, false, calls); trips > 0 {
 			return size
 		}
 		return maxUnrolledNodes + 1
-	case n.Kind == ast.Omp && !n.Directive.Has("atomic") && n.Directive.Name() != "simd", calls > 3:
+	case n.Kind == ast.Omp && !n.Directive.Has("atomic") && n.Directive.Name() != "simd":
 		return maxUnrolledNodes + 1
 	}
 	size := 1

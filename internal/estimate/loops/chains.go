@@ -184,7 +184,7 @@ func (p *profiler) obstacleOf(c carrier) cost.Obstacles {
 	switch {
 	case c.inMemory:
 		return cost.MemoryDependence
-	case !reduces(c.to, c.from, p.census.uses), p.steering[c.from.ID] && p.locates(c.from):
+	case !p.newReduction(c.from).reaches(c.to), p.steering[c.from.ID] && p.locates(c.from):
 		return cost.Recurrence
 	case c.from.Type.Class == flow.Real:
 		return cost.RealReduction
@@ -197,20 +197,47 @@ func (p *profiler) locates(phi *flow.Value) bool {
 	return phi.Op == flow.Phi && slices.ContainsFunc(p.traced[phi.Loop.Index], func(t trace) bool { return dependsOn(t.Address, phi) })
 }
 
-// reduces reports whether next comes from phi through associative operations whose results nothing else uses.
-func reduces(next, phi *flow.Value, uses []int32) bool {
+// reduction follows a loop's variable through associative operations whose results nothing else uses.
+type reduction struct {
+	phi   *flow.Value
+	uses  []int32
+	known map[*flow.Value]bool
+	// needs is shared by the searches for values that depend on phi.
+	needs map[*flow.Value]bool
+}
+
+func (p *profiler) newReduction(phi *flow.Value) reduction {
+	return reduction{phi, p.census.uses, map[*flow.Value]bool{phi: true}, map[*flow.Value]bool{phi: true}}
+}
+
+func (r reduction) reaches(next *flow.Value) bool {
+	answer, found := r.known[next]
+	if !found {
+		answer = r.follow(next)
+		r.known[next] = answer
+	}
+	return answer
+}
+
+func (r reduction) follow(next *flow.Value) bool {
 	switch {
-	case next == phi:
-		return true
-	case next.Level() < phi.Level() || uses[next.ID] > 2:
+	case next.Level() < r.phi.Level() || r.uses[next.ID] > 2:
 		return false
 	case next.Op == flow.Select:
-		return reduces(next.Args[1], phi, uses) && reduces(next.Args[2], phi, uses) && !dependsOn(next.Args[0], phi)
+		return r.reaches(next.Args[1]) && r.reaches(next.Args[2]) && !r.depends(next.Args[0])
 	case next.Op == flow.Sub || next.Op == flow.Convert && next.Args[0].Type.Class == next.Type.Class:
-		return reduces(next.Args[0], phi, uses)
+		return r.reaches(next.Args[0])
 	case next.Op == flow.Math && (next.Library.Stem == "fmin" || next.Library.Stem == "fmax"),
 		slices.Contains([]flow.Op{flow.Add, flow.BitAnd, flow.BitOr, flow.BitXor, flow.Min, flow.Max}, next.Op):
-		return len(next.Args) == 2 && reduces(next.Args[0], phi, uses) != reduces(next.Args[1], phi, uses)
+		return len(next.Args) == 2 && r.reaches(next.Args[0]) != r.reaches(next.Args[1])
 	}
-	return next.Op == flow.Mul && slices.Contains(next.Args, phi)
+	return next.Op == flow.Mul && slices.Contains(next.Args, r.phi)
+}
+
+func (r reduction) depends(v *flow.Value) bool {
+	if _, found := r.needs[v]; !found {
+		r.needs[v] = false
+		r.needs[v] = slices.ContainsFunc(sources(v), r.depends)
+	}
+	return r.needs[v]
 }

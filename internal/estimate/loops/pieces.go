@@ -169,7 +169,7 @@ func (t *tally) outcome(v *flow.Value) []piece {
 	return result
 }
 
-// evaluateFirst is what an After is if its loop never runs; nil if the condition itself changes the variable.
+// evaluateFirst is what an exit value is if its loop never runs; nil if the condition itself changes the variable.
 func (t *tally) evaluateFirst(v *flow.Value) []piece {
 	if v.Op != flow.ExitValue || v.Args[0].Op != flow.Phi {
 		return nil

@@ -32,7 +32,7 @@ type run struct {
 	closing bool
 }
 
-// simulated gives a Phi, After, Ran or Left from a run of its loop.
+// simulated gives a Phi, an ExitValue, an ExitCount or an Escaped from a run of its loop.
 func (f *frame) simulated(v *flow.Value) *lanes {
 	r, out := f.run(v.Loop), f.newLanes()
 	switch index := slices.IndexFunc(r.phis, func(phi *flow.Value) bool { return phi.Var == v.Var }); {

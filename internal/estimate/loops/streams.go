@@ -198,8 +198,12 @@ func (p *profiler) compilerMayAlias(a, b trace) bool {
 // findProduct recognises a loop that adds up products of two arrays' elements.
 func (p *profiler) findProduct(l *flow.Loop) {
 	var factors func(v *flow.Value, found []int) []int
+	left := 1000 // repeated squaring has far more factors than values
 	factors = func(v *flow.Value, found []int) []int {
-		if v.Op == flow.Mul || v.Op == flow.Convert {
+		left--
+		if left < 0 {
+			return nil
+		} else if v.Op == flow.Mul || v.Op == flow.Convert {
 			for _, arg := range v.Args {
 				found = factors(arg, found)
 			}

@@ -176,19 +176,20 @@ func (s *speller) writeGuard(data *Data) {
 	data.WhenRunning, data.MayTrap = tests, mayTrap
 }
 
-// multipliesWide reports whether a subscript holds a 64-bit product.
-func multipliesWide(v *flow.Value) bool {
-	switch v.Op {
-	case flow.Offset:
-		return multipliesWide(v.Args[0]) || multipliesWide(v.Args[1])
-	case flow.Convert, flow.Wrap:
-		return v.Args[0].Type.Bytes == 8 && multipliesWide(v.Args[0])
-	case flow.Add, flow.Sub, flow.Mul:
-		return v.Type.Bytes == 8 && (v.Op == flow.Mul || multipliesWide(v.Args[0]) || multipliesWide(v.Args[1]))
-	case flow.Phi:
-		return v.Type.Bytes == 8 && v.Step != nil
+// multipliesWide reports whether a subscript may hold a 64-bit product. It looks only so deep.
+func multipliesWide(v *flow.Value, depth int) bool {
+	inside := func(i int) bool { return multipliesWide(v.Args[i], depth-1) }
+	switch {
+	case depth == 0:
+		return true
+	case v.Op == flow.Offset:
+		return inside(0) || inside(1)
+	case v.Op == flow.Convert || v.Op == flow.Wrap:
+		return v.Args[0].Type.Bytes == 8 && inside(0)
+	case v.Op == flow.Add || v.Op == flow.Sub || v.Op == flow.Mul:
+		return v.Type.Bytes == 8 && (v.Op == flow.Mul || inside(0) || inside(1))
 	}
-	return false
+	return v.Op == flow.Phi && v.Type.Bytes == 8 && v.Step != nil
 }
 
 // sectionOf writes a use as an item of a map clause. It has no Item if it cannot be written, or is never reached.
@@ -223,7 +224,7 @@ func (s *speller) sectionOf(u *use) (Section, []Condition) {
 	// The loops themselves compute the last subscript, so its products fit their types.
 	s.depth = 0
 	s.narrow = !slices.ContainsFunc(u.accesses, func(access *flow.Access) bool {
-		return multipliesWide(access.Address) || dependsOnData(access.Address, s.ranger.scope)
+		return multipliesWide(access.Address, 12) || dependsOnData(access.Address, s.ranger.scope)
 	})
 	lowText, lengthText := s.expression(low), s.expression(length)
 	if lowText == nil || lengthText == nil {
