@@ -184,6 +184,7 @@ func (c *converter) definition(s *syntax, it item) {
 	}
 	def.Kids, def.Func = append(def.Kids, c.block(body, statements)), fn
 	fn.Def, fn.NameSpan = def, d.span
+	fn.File, fn.GlobalsBefore = c.file, len(c.file.Globals)
 	c.ignoring = false
 	c.applyNotes(fn, c.loopCount > loopsBefore)
 	c.findHidden(fn, s.first(), body.first(), s.last())

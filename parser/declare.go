@@ -283,7 +283,7 @@ func (c *converter) variable(s *syntax, d declared, spec specifiers) *ast.Node {
 			v.Type = d.typ
 		}
 	}
-	v.Register = spec.register
+	v.Register, v.Defined = spec.register, v.Defined || !spec.extern || d.init != nil
 	v.DeclareTarget = v.DeclareTarget || c.declaringTarget && v.Lasting()
 	v.ThreadPrivate = v.ThreadPrivate || spec.threadLocal
 	c.bind(d.name, entity{variable: v})

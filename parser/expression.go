@@ -47,7 +47,9 @@ func (c *converter) plainExpression(s *syntax) *ast.Node {
 	case "identifier", "number_literal":
 		return c.leaf(s)
 	case "string_literal":
-		return c.node(ast.StringLit, s, ast.PointerTo(ast.CharType))
+		n := c.node(ast.StringLit, s, ast.PointerTo(ast.CharType))
+		n.Text = cpp.StringValue(c.tokens[s.first():])
+		return n
 	case "parenthesized_expression":
 		n := c.expression(s.kids[0])
 		n.Parenthesised = true
@@ -131,7 +133,7 @@ func (c *converter) leaf(s *syntax) *ast.Node {
 		*n = *e.constant
 	case e.function != nil:
 		e.function.AddressTaken = true
-		n = &ast.Node{Kind: ast.StringLit, Type: ast.PointerTo(ast.VoidType)} // a constant address
+		n = &ast.Node{Kind: ast.StringLit, Type: ast.PointerTo(ast.VoidType), Func: e.function} // a constant address
 	default:
 		n = ast.NewName(c.variableNamed(t))
 	}

@@ -54,6 +54,7 @@ func (c *converter) hideGroup(fn *ast.Function, group *cpp.Group) {
 	if taken := slices.IndexFunc(group.Branches, func(b *cpp.Branch) bool { return b.Taken }); taken >= 0 {
 		doubt.Within = group.Branches[taken].Span
 	}
+	doubt.Build = group.SameBuild()
 	fn.Doubts = append(fn.Doubts, doubt)
 }
 

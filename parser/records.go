@@ -3,6 +3,7 @@ package parser
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser/internal/cpp"
@@ -16,6 +17,9 @@ func (c *converter) record(s *syntax) *ast.Type {
 		if known := c.lookup(tag).typ; known != nil && (body == nil || !known.Layout.Complete) {
 			t = known
 		}
+		if tag == "struct option" && body == nil && !t.Layout.Complete && c.usesLongOptions() {
+			*t.Layout = longOption
+		}
 		c.bind(tag, entity{typ: t})
 		if c.file.CPlusPlus && c.lookup(name.pieces[0].word) == (entity{}) {
 			c.bind(name.pieces[0].word, entity{typ: t})
@@ -26,6 +30,18 @@ func (c *converter) record(s *syntax) *ast.Type {
 		t.Layout.Inexact = t.Layout.Inexact || c.inFragment || c.mayBePacked(s) || c.builds.varies(body.first(), body.last())
 	}
 	return t
+}
+
+// longOption is the struct option of getopt.h.
+var longOption = ast.Layout{Size: 32, Align: 8, Complete: true, Inexact: true, Fields: []*ast.Field{
+	{Name: "name", Type: ast.PointerTo(ast.CharType)},
+	{Name: "has_arg", Type: ast.IntType, Offset: 8},
+	{Name: "flag", Type: ast.PointerTo(ast.IntType), Offset: 16},
+	{Name: "val", Type: ast.IntType, Offset: 24},
+}}
+
+func (c *converter) usesLongOptions() bool {
+	return slices.ContainsFunc(c.tokens, func(t cpp.Token) bool { return strings.HasPrefix(t.Text, "getopt_long") })
 }
 
 func (c *converter) mayBePacked(record *syntax) bool {

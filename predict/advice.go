@@ -2,6 +2,8 @@ package predict
 
 import (
 	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/estimate/timeline"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/rewrite/emit"
 	"github.com/loopcast/loopcast/parser"
 )
@@ -24,7 +26,7 @@ type AdviseOptions struct {
 	Curves bool
 }
 
-// Advice is the ranked options for each region of a file, those that save the most first.
+// Advice is the ranked options for each region of a file, those that matter most first.
 type Advice struct {
 	Regions []Region `json:"regions"`
 	// Warnings lists what could not be read, and UnreadLoops the loops that were lost with it.
@@ -32,6 +34,11 @@ type Advice struct {
 	UnreadLoops []parser.Warning `json:"unread"`
 
 	source *parsed
+	// timeline is the run of a program with one entry.
+	timeline *timeline.Timeline
+	machines []*cost.Machine
+	baseline *cost.Machine
+	holdings holdings
 }
 
 // Region is an outermost loop with its directives, or neighbouring ones that are best offloaded under one data region.
@@ -43,6 +50,13 @@ type Region struct {
 	Column   int      `json:"column"`
 	EndLine  int      `json:"end_line"`
 	Baseline Baseline `json:"baseline"`
+	// Share is the region's part, from 0 to 1, of the program's run, callees included. Runs is how often the run starts it.
+	// Both are 0 without a run. Unreached is set if there is one, and it never gets here: such a region is not patched.
+	Share     float64 `json:"share"`
+	Runs      float64 `json:"runs"`
+	Unreached bool    `json:"unreached,omitempty"`
+	// Guessed is set if a size or count behind the region's times or share is a guess.
+	Guessed bool `json:"guessed"`
 	// Options is best first, and includes leaving the code as it is written.
 	Options  []Option    `json:"options"`
 	Rejected []Rejection `json:"rejected"`
@@ -59,8 +73,10 @@ type Region struct {
 	Parts  []Region `json:"parts,omitempty"`
 	Curves []Curve  `json:"curves,omitempty"`
 
-	// calls names the functions that the region calls.
-	calls     []string
+	standing
+	given unit.Given
+	// footprint is the bytes that one run of the region touches.
+	footprint float64
 	offloaded bool
 	energy    bool
 }
@@ -80,6 +96,10 @@ type Option struct {
 	// Speedup is over the baseline, and SpeedupLow its 10th percentile.
 	Speedup    float64 `json:"speedup"`
 	SpeedupLow float64 `json:"speedup_low"`
+	// OverCPU, for a port, is its gain over the best option on the baseline, once its copies and its compile time are paid.
+	OverCPU float64 `json:"over_cpu,omitempty"`
+	// Loops lists the lines of the loops that get a directive.
+	Loops []int `json:"loops,omitempty"`
 	// Edits is empty while the option has Needs.
 	Edits []Edit `json:"edits"`
 	// Flags is what a compiler needs to build the edits. Compiler names it, unless both GCC and Clang take them.
@@ -99,6 +119,8 @@ type Option struct {
 	// threaded is set if the edits start threads or offload.
 	threaded, offloads bool
 	machine            *cost.Machine
+	// onHost is the part of Seconds that an offloaded region still spends on the host.
+	onHost float64
 }
 
 // Edit replaces the bytes from Start up to End of the original file.

@@ -76,7 +76,12 @@ func (p *Predictor) Advise(ctx context.Context, source Source, options AdviseOpt
 		return nil, err
 	}
 	advice = &Advice{Regions: append([]Region{}, slices.Concat(regions...)...), Warnings: a.source.file.Warnings(), UnreadLoops: a.source.file.UnreadLoops(),
-		source: a.source}
+		source: a.source, machines: a.machines, baseline: a.baseline}
+	if runs := a.source.unit.Whole.Runs(a.given()); len(runs) == 1 {
+		if advice.timeline, err = a.timeline(runs[0]); err != nil {
+			return nil, err
+		}
+	}
 	advice.Warnings = append(advice.Warnings, unit.Unused(functions, options.Set, advice.assumptions)...)
 	SortRegions(advice.Regions)
 	return advice, nil
@@ -93,12 +98,6 @@ func (a *Advice) assumptions() (all []string) {
 	return all
 }
 
-// SortRegions puts first the regions whose best option saves the most.
-func SortRegions(regions []Region) {
-	saving := func(r Region) float64 { return r.score(r.current()) - r.score(r.Best().Prediction) }
-	slices.SortStableFunc(regions, func(a, b Region) int { return cmp.Compare(saving(b), saving(a)) })
-}
-
 func (a *adviser) function(ctx context.Context, fn *unit.Function) ([]Region, error) {
 	sites := slices.DeleteFunc(fn.Regions(a.Resident), func(s *schedule.Region) bool { return !a.wants(s.Span()) })
 	regions := make([]Region, len(sites))
@@ -111,7 +110,7 @@ func (a *adviser) function(ctx context.Context, fn *unit.Function) ([]Region, er
 			return err
 		})
 	}
-	if err := group.Wait(); err != nil || !slices.ContainsFunc(a.machines, func(m *cost.Machine) bool { return m.Class == cost.GPU }) {
+	if err := group.Wait(); err != nil || !slices.ContainsFunc(a.machines, isGPU) {
 		return regions, err
 	}
 	for _, run := range slices.Backward(schedule.Neighbours(sites)) {
@@ -133,7 +132,7 @@ func (a *adviser) merge(s *search, parts []Region) (*Region, error) {
 	apart := 0.0
 	for _, part := range parts {
 		apart += part.score(part.Best().Prediction)
-		if part.Ignored {
+		if part.Ignored || part.Runs != parts[0].Runs {
 			return nil, nil
 		}
 	}

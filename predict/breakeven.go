@@ -49,7 +49,7 @@ func (sc *scaling) given(factor float64) unit.Given {
 	for _, size := range sc.sizes {
 		set[size.Name] = max(math.Round(size.Value*factor), min(size.Value, 3))
 	}
-	return unit.Given{Set: set, Config: sc.search.given.Config}
+	return unit.Given{Set: set, Config: sc.search.given.Config, Run: sc.search.given.Run, Rescaled: true}
 }
 
 func (sc *scaling) at(p placed, factor float64) *kernel.Case {

@@ -95,7 +95,7 @@ func (p *Predictor) Place(ctx context.Context, source Source, options PlaceOptio
 	if err := unit.CheckGiven([]*unit.Function{fn}, options.Set); err != nil {
 		return nil, err
 	}
-	given := fn.Fitting(unit.Given{Set: options.Set, Config: p.options.Sizes})
+	given := a.givenFor(fn)
 	whole := kernel.Whole(fn, fn.Overridden(fn.Merge(given))).At(given, a.baseline.Threads())
 	pl := &placer{adviser: a}
 	for _, site := range fn.Regions(true) {

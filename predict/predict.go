@@ -20,6 +20,7 @@ import (
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/model"
+	"github.com/loopcast/loopcast/internal/estimate/timeline"
 	"github.com/loopcast/loopcast/internal/safety/nest"
 )
 
@@ -56,10 +57,11 @@ type Options struct {
 // Predictor answers questions about code. It is safe for concurrent use, and keeps a
 // bounded cache of parsed sources, keyed by their content. Device files are read once.
 type Predictor struct {
-	options Options
-	model   func() *model.Model
-	sources *sourceCache
-	devices *lru.Cache[string, *cost.Machine]
+	options   Options
+	model     func() *model.Model
+	sources   *sourceCache
+	devices   *lru.Cache[string, *cost.Machine]
+	timelines *timelineCache
 }
 
 const maxCachedDevices = 256
@@ -82,9 +84,10 @@ func Load(options Options) (*Predictor, error) {
 		read = files.ReadSource
 	}
 	p.sources = newSourceCache(read, nest.Settings{AssumeDistinct: options.AssumeDistinct, StrictAlias: options.StrictAlias, StrictFP: options.StrictFP})
-	var err error
-	p.devices, err = lru.New[string, *cost.Machine](maxCachedDevices)
-	return p, err
+	var devicesErr, timelinesErr error
+	p.devices, devicesErr = lru.New[string, *cost.Machine](maxCachedDevices)
+	p.timelines, timelinesErr = lru.New[timelineKey, func() (*timeline.Timeline, error)](maxCachedTimelines)
+	return p, cmp.Or(devicesErr, timelinesErr)
 }
 
 func loadModel(options Options) (*model.Model, error) {

@@ -40,10 +40,12 @@ type Request struct {
 type Score struct {
 	Prediction
 	Function, Device string
-	sized            *kernel.Sized
-	file             *parser.File
-	function         *unit.Function
-	set              map[string]float64
+	// Host names the CPU that the time is for, if Device is a GPU and the code offloads nothing.
+	Host     string
+	sized    *kernel.Sized
+	file     *parser.File
+	function *unit.Function
+	set      map[string]float64
 }
 
 // Assumptions lists the sizes that were used, with their sources, and the counts that are estimates.
@@ -51,6 +53,9 @@ func (s *Score) Assumptions() []string { return assumptionsOf(s.sized) }
 
 // DefaultSizes names the sizes that nothing gave.
 func (s *Score) DefaultSizes() []string { return s.sized.DefaultSizes() }
+
+// Guessed reports whether a size or count behind the time is a guess.
+func (s *Score) Guessed() bool { return s.sized.Guessed() }
 
 // Warnings lists what could not be read in the file, and the request's sizes that nothing uses.
 func (s *Score) Warnings() []parser.Warning {
@@ -91,7 +96,11 @@ func (p *Predictor) Score(ctx context.Context, r Request) (score *Score, err err
 	if err := unit.CheckGiven([]*unit.Function{fn}, r.Set); err != nil {
 		return nil, err
 	}
-	given := fn.Fitting(unit.Given{Set: r.Set, Config: p.options.Sizes})
+	given := unit.Given{Set: r.Set, Config: p.options.Sizes}
+	if r.linked != nil {
+		given = fn.InRun(given)
+	}
+	given = fn.Fitting(given)
 	subject := source.subject(fn, r.Line, r.Variant, fn.Overridden(fn.Merge(given)))
 	if subject.err != nil {
 		return nil, subject.err
@@ -99,7 +108,7 @@ func (p *Predictor) Score(ctx context.Context, r Request) (score *Score, err err
 	score = &Score{Function: fn.Name, Device: m.Name, sized: subject.at(given, cmp.Or(r.Threads, m.Threads())), file: source.file}
 	score.function, score.set = fn, maps.Clone(r.Set)
 	if m.Class == cost.GPU && !score.sized.Work().UsesGPU() {
-		m = m.Host // nothing reaches the GPU
+		m, score.Host = m.Host, m.Host.Name
 	}
 	score.Prediction, err = p.predict(score.sized.On(m, run))
 	if err != nil {

@@ -42,6 +42,8 @@ type search struct {
 // candidate is a recipe's variant, or why it has none.
 type candidate struct {
 	*emit.Variant
+	// site is the region, or a fork of it, that has the variant's analyses.
+	site    *schedule.Region
 	sized   *kernel.Sized
 	refusal error
 }
@@ -56,7 +58,7 @@ type placed struct {
 }
 
 func (a *adviser) newSearch(ctx context.Context, fn *unit.Function, site *schedule.Region) *search {
-	s := &search{adviser: a, ctx: ctx, fn: fn, site: site, given: fn.Fitting(unit.Given{Set: a.Set, Config: a.options.Sizes}), tried: map[recipe]*candidate{}}
+	s := &search{adviser: a, ctx: ctx, fn: fn, site: site, given: a.givenFor(fn), tried: map[recipe]*candidate{}}
 	s.overridden = fn.Overridden(fn.Merge(s.given))
 	s.asWritten = kernel.Region(fn, site, site.Statements, s.overridden).At(s.given, cmp.Or(a.Threads, a.baseline.Threads()))
 	s.out.energy = a.Objective == "energy"
@@ -65,7 +67,7 @@ func (a *adviser) newSearch(ctx context.Context, fn *unit.Function, site *schedu
 
 func (s *search) candidate(r recipe) *candidate {
 	if s.tried[r] == nil {
-		c := &candidate{sized: s.asWritten}
+		c := &candidate{site: s.site, sized: s.asWritten}
 		c.Variant, c.refusal = emit.Apply(s.site, r)
 		if c.refusal == nil && !c.Same {
 			c.sized = kernel.Region(s.fn, s.site, c.Statements, s.overridden).Like(s.asWritten)
@@ -356,7 +358,11 @@ func (s *search) region() (Region, error) {
 	first, span := s.site.Loops[0].Node.Span, s.site.Span()
 	out := &s.out
 	out.File, out.Function, out.Line, out.Column, out.EndLine = first.File(), s.fn.Name, first.Line(), first.Column(), span.EndLine()
-	out.Rejected, out.Ignored, out.offloaded, out.DefaultSizes = []Rejection{}, s.site.Ignored(), s.site.Offloaded(), s.asWritten.DefaultSizes()
+	out.Rejected, out.Ignored, out.offloaded = []Rejection{}, s.site.Ignored(), s.site.Offloaded()
+	out.given, out.footprint = s.given, s.asWritten.Work().Footprint()
+	if err := s.stand(); err != nil {
+		return Region{}, err
+	}
 	if !slices.Contains(s.machines, s.baseline) || out.Ignored {
 		s.offer(recipe{}, s.baseline)
 	}
@@ -377,9 +383,8 @@ func (s *search) region() (Region, error) {
 		}
 		out.Options = append(out.Options, option)
 	}
-	for _, callee := range s.site.Code.Callees(s.site.Statements...) {
-		out.calls = append(out.calls, callee.Name)
-	}
+	out.settleChangeable()
+	out.comparePorts()
 	for _, fault := range s.site.Faults() {
 		out.Faults = append(out.Faults, Fault{fault.Kind(), fault.Directive.Span.Line(), fault.Message})
 	}
@@ -388,14 +393,21 @@ func (s *search) region() (Region, error) {
 }
 
 func (s *search) option(p placed) Option {
+	v := s.guardAgainstGuess(p)
 	o := Option{Device: p.machine.Name, Class: string(p.machine.Class), Variant: p.recipe.String(), Prediction: p.Prediction, Edits: []Edit{},
 		Assumptions: p.Assumptions, Compounds: p.Compounds, machine: p.machine, threaded: p.recipe.Base >= schedule.CPU, offloads: p.recipe.Base == schedule.GPU}
 	o.Speedup, o.SpeedupLow = p.SpeedupOver(s.out.Baseline.Prediction)
 	if p.machine == s.baseline && p.Same {
 		o.SpeedupLow = 1
 	}
-	o.Guards, o.Needs, o.applied = p.Guards, p.Needs, emit.Applied{Region: s.site, Variant: p.Variant}
-	o.Edits = o.edits(false)
+	o.Guards, o.Needs, o.applied = v.Guards, v.Needs, emit.Applied{Region: s.site, Variant: v}
+	o.Edits, o.Loops = o.edits(false), v.Lines()
+	for i, l := range p.priced.Work.Loops {
+		if o.offloads && i > 0 && !l.Offloaded {
+			line := p.priced.Bill.Lines[i]
+			o.onHost += line.Overlapped() + line.Terms[cost.Library] + line.Terms[cost.Branching]
+		}
+	}
 	switch {
 	case p.machine.Class.Ported():
 		o.Port, o.Variant, o.Needs = true, portVariant, portNeeds(s.asWritten.Work().Work, p.priced)
@@ -435,5 +447,16 @@ func portNeeds(original *cost.Work, c *kernel.Case) []string {
 	if slices.ContainsFunc(c.Work.Loops, func(l cost.Loop) bool { return l.Uneven || l.Estimated }) {
 		needs = append(needs, "padding of its ragged loops to fixed shapes")
 	}
-	return append(needs, fmt.Sprintf("a compile of about %.0f s for each new shape", c.Bill.Compile), "its data on the device: transfers are not counted")
+	return append(needs, fmt.Sprintf("a compile of about %.0f s for each new shape", c.Bill.Compile), "its data on the device, which its own time leaves out")
+}
+
+// comparePorts gives each port its gain over the best on the baseline, if its data went both ways for every run of the region.
+func (r *Region) comparePorts() {
+	onCPU := r.Options[slices.IndexFunc(r.Options, func(o Option) bool { return o.Device == r.Baseline.Device })]
+	for i, o := range r.Options {
+		if o.Port {
+			copying, _ := cost.Staging(o.machine.Host, o.machine, r.footprint)
+			r.Options[i].OverCPU = onCPU.Seconds / (o.Seconds + 2*copying + o.CompileSeconds/max(r.Runs, 1))
+		}
+	}
 }

@@ -2,7 +2,9 @@ package predict
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -23,7 +25,13 @@ type Source struct {
 	Flags []string
 	// OtherFlags holds those of the file's other builds, in which a patch must be right too.
 	OtherFlags [][]string
+
+	// These are set by Link.
+	linked *parsed
+	analysed
 }
+
+type analysed = opaque.Box[func() (*unit.Unit, *parser.File, error)]
 
 // parsed is a source with its analyses.
 type parsed struct {
@@ -64,18 +72,34 @@ func newSourceCache(read func(string) ([]byte, error), safety nest.Settings) *so
 	return c
 }
 
-func (c *sourceCache) get(s Source) (*parsed, error) {
-	if s.Text == nil {
-		if s.Path == "" {
-			return nil, fmt.Errorf("no file or source is given")
-		}
-		var err error
+func (c *sourceCache) withText(s Source) (_ Source, err error) {
+	switch {
+	case s.Text != nil:
+		s.Path = cmp.Or(s.Path, "<source>")
+	case s.Path == "":
+		err = errors.New("no file or source is given")
+	default:
 		s.Text, err = c.read(s.Path)
-		if err != nil {
-			return nil, err
-		}
-	} else if s.Path == "" {
-		s.Path = "<source>"
+	}
+	return s, err
+}
+
+// parseAnew gives a tree that nothing else has, since linking changes it.
+func (c *sourceCache) parseAnew(s Source) *parsed {
+	entry := &parsed{subjects: map[subjectKey]*cachedSubject{}}
+	if s, entry.err = c.withText(s); entry.err == nil {
+		c.parse(entry, s)
+	}
+	return entry
+}
+
+func (c *sourceCache) get(s Source) (*parsed, error) {
+	if s.linked != nil {
+		return s.linked, s.linked.err
+	}
+	s, err := c.withText(s)
+	if err != nil {
+		return nil, err
 	}
 	digest := sha256.New()
 	fmt.Fprintf(digest, "%q%q%q", s.Path, s.Flags, s.OtherFlags)

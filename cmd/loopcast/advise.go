@@ -36,23 +36,24 @@ func adviseCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "advise PATH...",
 		Short: "Rank changes and devices for every loop nest",
-		Long: `Rank the safe changes and the devices for every loop nest of some C files or folders,
-those that save the most first. "-" is standard input.
-
+		Long: `Read some C files or folders as one program, say where the time of its run goes, and
+rank the safe changes and the devices for every loop nest. "-" is standard input.
 A patch holds the best changes that clear --min-speedup and --min-time. It offloads
 only to a GPU that --device or the settings name. "--device all" ranks every built-in device.`,
 		Example: `  loopcast advise kernel.c --set n=4096
   loopcast advise src -p build --device epyc-9654 --device mi300x
+  loopcast advise src --args "-n 4096 input.dat" --profile counts
   loopcast advise kernel.c --format patch | git apply
   loopcast advise kernel.c --format html -o advice.html`,
 		Args: cobra.MinimumNArgs(1), RunE: action(f.run),
 	}
 	f.project.register(cmd, "table", "json", "patch", "html", "gcc")
+	f.registerRun(cmd)
 	f.registerPrecision(cmd)
 	f.registerObjective(cmd)
 	f.registerPolicy(cmd)
 	f.benchFlags.register(cmd)
-	countFlag(cmd, &f.top, "top", 0, fmt.Sprintf("options to show for each region; 0 for all (default %d, or all in JSON)", defaultTop))
+	countFlag(cmd, &f.top, "top", 0, fmt.Sprintf("list every region, with this many options; 0 for all (default %d, or all in JSON)", defaultTop))
 	cmd.Flags().BoolVar(&f.rewrite, "write", false, "apply the patch to the files")
 	cmd.Flags().BoolVar(&f.verify, "verify", false, "build and time the top options on this machine")
 	return cmd
@@ -73,6 +74,7 @@ func (f *adviseFlags) run(ctx context.Context, args []string) error {
 		return err
 	}
 	all := &report.Advice{Policy: policy, Top: max(f.top, 0), Energy: f.objective == "energy"}
+	all.Brief, all.Partial = f.top < 0 && f.function == "" && !f.verify, f.function != ""
 	if f.top < 0 && f.format != "json" {
 		all.Top = defaultTop
 	}
@@ -100,7 +102,7 @@ func (f *adviseFlags) run(ctx context.Context, args []string) error {
 		return err
 	}
 	if f.rewrite || f.format == "patch" {
-		f.apply(patches, policy)
+		f.apply(all, patches)
 	}
 	if !f.failed && f.gated(all) {
 		return gateClosed
@@ -115,7 +117,7 @@ func (f *adviseFlags) advise(ctx context.Context, args []string) ([]advised, err
 	}
 	options := f.adviseOptions()
 	options.Curves = f.format == "html"
-	return eachSource(&f.project, args, func(source predict.Source) (r advised, err error) {
+	return eachLinked(ctx, &f.project, predictor, args, func(source predict.Source) (r advised, err error) {
 		if r.Advice, err = predictor.Advise(ctx, source, options); err == nil && f.format == "html" {
 			var found inspected
 			found, err = f.inspect(source)
@@ -158,8 +160,7 @@ func (f *adviseFlags) pageFacts(results []advised) report.PageFacts {
 }
 
 func (f *adviseFlags) gated(all *report.Advice) bool {
-	return slices.ContainsFunc(all.Files, func(file *predict.Advice) bool {
-		return slices.Contains(f.failOn, "advice") && len(file.Choose(all.Policy)) > 0 ||
-			slices.Contains(f.failOn, "race") && slices.ContainsFunc(file.Regions, func(r predict.Region) bool { return len(r.Faults) > 0 && !r.Ignored })
+	return slices.Contains(f.failOn, "advice") && len(all.Choices()) > 0 || slices.ContainsFunc(all.Files, func(file *predict.Advice) bool {
+		return slices.Contains(f.failOn, "race") && slices.ContainsFunc(file.Regions, func(r predict.Region) bool { return len(r.Faults) > 0 && !r.Ignored })
 	})
 }

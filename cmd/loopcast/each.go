@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -13,21 +14,26 @@ import (
 	"github.com/loopcast/loopcast/predict"
 )
 
-// eachSource does a job for each file that args name, on every core, and returns the results in
-// order. A file that fails is reported and left out. The error is badInput if that leaves none.
-func eachSource[T any](p *project, args []string, job func(predict.Source) (T, error)) ([]T, error) {
-	paths := p.expand(args)
-	results, errs := make([]T, len(paths)), make([]error, len(paths))
+// eachLinked is eachSource for the files that args name, read as one program.
+func eachLinked[T any](ctx context.Context, p *project, predictor *predict.Predictor, args []string, job func(predict.Source) (T, error)) ([]T, error) {
+	sources, err := p.link(ctx, predictor, p.sources(args))
+	if err != nil {
+		return nil, err
+	}
+	return eachSource(p, sources, job)
+}
+
+// eachSource does a job for each file, on every core, and returns the results in order.
+// A file that fails is reported and left out. The error is badInput if that leaves none.
+func eachSource[T any](p *project, sources []predict.Source, job func(predict.Source) (T, error)) ([]T, error) {
+	results, errs := make([]T, len(sources)), make([]error, len(sources))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	bar := newFileProgress("reading")
-	for i, path := range paths {
+	for i, source := range sources {
 		group.Go(func() error {
-			defer bar.start(path, len(paths))()
-			source, err := p.source(path)
-			if errs[i] = err; err == nil {
-				results[i], errs[i] = job(source)
-			}
+			defer bar.start(source.Path, len(sources))()
+			results[i], errs[i] = job(source)
 			return nil
 		})
 	}
@@ -41,7 +47,7 @@ func eachSource[T any](p *project, args []string, job func(predict.Source) (T, e
 		// Of several files, most will lack the function.
 		if err == nil {
 			done = append(done, results[i])
-		} else if len(paths) == 1 || !errors.Is(err, unit.ErrNoFunction) {
+		} else if len(sources) == 1 || !errors.Is(err, unit.ErrNoFunction) {
 			p.fail(err)
 		}
 	}

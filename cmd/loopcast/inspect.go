@@ -38,6 +38,7 @@ func inspectCommand() *cobra.Command {
 		Args: cobra.MinimumNArgs(1), RunE: action(p.inspectAll),
 	}
 	p.register(cmd, "table", "json")
+	p.registerRun(cmd)
 	return cmd
 }
 
@@ -56,21 +57,23 @@ func (p *project) threadCount() (int, error) {
 
 func (p *project) inspect(source predict.Source) (inspected, error) {
 	threads, deviceErr := p.threadCount()
-	file, err := parser.Parse(source.Path, source.Text, parser.Options{Flags: source.Flags, OtherFlags: source.OtherFlags})
+	u, file, err := opaque.Open(source)()
 	if err = cmp.Or(err, deviceErr); err != nil {
 		return inspected{}, err
 	}
-	settings := nest.Settings{AssumeDistinct: p.assumeDistinct, StrictAlias: p.strictAlias, StrictFP: p.strictFP}
-	loops, unused, err := inspect.File(unit.New(opaque.Open(file), settings), p.function, p.given(), threads)
+	loops, unused, err := inspect.File(u, p.function, p.given(), threads)
 	return inspected{loops, append(file.Warnings(), unused...), file.UnreadLoops()}, err
 }
 
-func (p *project) inspectAll(_ context.Context, args []string) error {
+func (p *project) inspectAll(ctx context.Context, args []string) error {
 	if err := p.load(args); err != nil {
 		return err
 	}
-	collectLess()
-	results, err := eachSource(p, args, p.inspect)
+	predictor, err := p.loadPredictor()
+	if err != nil {
+		return err
+	}
+	results, err := eachLinked(ctx, p, predictor, args, p.inspect)
 	if err != nil {
 		return err
 	}

@@ -133,7 +133,7 @@ func (f *measureFlags) run(ctx context.Context, args []string) (err error) {
 
 func (f *measureFlags) sources(args []string) (sources []measure.Source, err error) {
 	if len(args) > 0 {
-		sources, err = eachSource(&f.project, args, func(s predict.Source) (measure.Source, error) {
+		sources, err = eachSource(&f.project, f.project.sources(args), func(s predict.Source) (measure.Source, error) {
 			// The name becomes that of a file in the dataset.
 			if s.Path == files.StdinName {
 				s.Path = "stdin.c"

@@ -1,18 +1,20 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/loopcast/loopcast/accelerators"
+	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/report"
 	"github.com/loopcast/loopcast/predict"
 )
 
-// openOne loads the settings, the predictor and one file.
-func (p *project) openOne(args []string) (*predict.Predictor, predict.Source, error) {
+// openFirst loads the settings and the predictor, links some files, and picks the one with the function, or else the first.
+func (p *project) openFirst(ctx context.Context, args []string) (*predict.Predictor, predict.Source, error) {
 	if err := p.load(args); err != nil {
 		return nil, predict.Source{}, err
 	}
@@ -20,12 +22,21 @@ func (p *project) openOne(args []string) (*predict.Predictor, predict.Source, er
 	if err != nil {
 		return nil, predict.Source{}, err
 	}
-	source, err := p.source(args[0])
-	return predictor, source, err
+	sources, err := p.link(ctx, predictor, p.sources(args))
+	if err != nil || len(sources) == 0 {
+		return nil, predict.Source{}, cmp.Or(err, error(badInput))
+	}
+	defines := func(source predict.Source) bool {
+		u, _, err := opaque.Open(source)()
+		return err == nil && u.ByName(p.function) != nil
+	}
+	return predictor, sources[max(slices.IndexFunc(sources, defines), 0)], nil
 }
 
 type predicted struct {
 	Device string `json:"device"`
+	// Host is set if the code offloads nothing, so that the time is that of the GPU's host.
+	Host string `json:"host,omitempty"`
 	predict.Prediction
 	Terms []predict.Term `json:"terms"`
 }
@@ -36,25 +47,27 @@ type prediction struct {
 	Function string `json:"function"`
 	predicted
 	Predictions []predicted `json:"predictions"`
+	Guessed     bool        `json:"guessed"`
 	Assumptions []string    `json:"assumptions"`
 }
 
 func predictCommand() *cobra.Command {
 	p := &project{}
 	cmd := &cobra.Command{
-		Use:   "predict FILE",
+		Use:   "predict PATH...",
 		Short: "Predict the time and energy of one call of a function, as written",
 		Example: `  loopcast predict kernel.c --set n=4096
   loopcast predict solver.c --function sweep --device h100-sxm:8 --format json`,
-		Args: cobra.ExactArgs(1), RunE: action(p.predict),
+		Args: cobra.MinimumNArgs(1), RunE: action(p.predict),
 	}
 	p.register(cmd, "table", "json")
+	p.registerRun(cmd)
 	p.registerPrecision(cmd)
 	return cmd
 }
 
 func (p *project) predict(ctx context.Context, args []string) error {
-	predictor, source, err := p.openOne(args)
+	predictor, source, err := p.openFirst(ctx, args)
 	if err != nil {
 		return err
 	}
@@ -71,32 +84,34 @@ func (p *project) predict(ctx context.Context, args []string) error {
 		if err != nil {
 			return err
 		}
-		scores, out.Predictions = append(scores, s), append(out.Predictions, predicted{s.Device, s.Prediction, s.Terms()})
+		scores, out.Predictions = append(scores, s), append(out.Predictions, predicted{s.Device, s.Host, s.Prediction, s.Terms()})
 	}
 	p.warn(scores[0].Warnings(), scores[0].UnreadLoops())
 	out.Function, out.predicted, out.Assumptions = scores[0].Function, out.Predictions[0], scores[0].Assumptions()
+	out.Guessed = scores[0].Guessed()
 	return p.finish(p.show(out, func(t *report.Terminal) { t.Scores(source.Path, scores) }))
 }
 
 func placeCommand() *cobra.Command {
 	p := &project{}
 	cmd := &cobra.Command{
-		Use:   "place FILE",
+		Use:   "place PATH...",
 		Short: "Give each of a function's kernels its best device, transfers included",
 		Long: `Assign each outermost loop of a function to a device so that the total is least, and
 show that plan beside the best on one device. The data starts and ends on the first CPU.`,
 		Example: `  loopcast place pipeline.c --set n=4096
   loopcast place pipeline.c --device xeon-16 --device h100-sxm --objective energy`,
-		Args: cobra.ExactArgs(1), RunE: action(p.place),
+		Args: cobra.MinimumNArgs(1), RunE: action(p.place),
 	}
 	p.register(cmd, "table", "json")
+	p.registerRun(cmd)
 	p.registerPrecision(cmd)
 	p.registerObjective(cmd)
 	return cmd
 }
 
 func (p *project) place(ctx context.Context, args []string) error {
-	predictor, source, err := p.openOne(args)
+	predictor, source, err := p.openFirst(ctx, args)
 	if err != nil {
 		return err
 	}

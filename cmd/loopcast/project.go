@@ -36,6 +36,8 @@ type project struct {
 	minSpeedup, minSeconds        *float64
 	reorderFP, assumeDistinct     bool
 	failOn                        []string
+	run                           predict.LinkOptions
+	argsGiven                     bool
 
 	config *config.Config
 	finder *compdb.Finder
@@ -229,6 +231,18 @@ func (p *project) source(path string) (source predict.Source, err error) {
 		return source, err
 	}
 	return p.withFlags(source)
+}
+
+// sources reads the files that args name. One that fails is reported and left out.
+func (p *project) sources(args []string) (sources []predict.Source) {
+	for _, path := range p.expand(args) {
+		if source, err := p.source(path); err != nil {
+			p.fail(err)
+		} else {
+			sources = append(sources, source)
+		}
+	}
+	return sources
 }
 
 // readStream reads a file, a pipe, or standard input for "-".

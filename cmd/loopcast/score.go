@@ -147,7 +147,14 @@ func readLine(reader *bufio.Reader) (line []byte, refusal, err error) {
 type scored struct {
 	ID json.RawMessage `json:"id"`
 	*predict.Prediction
+	*grounds
 	Error string `json:"error,omitempty"`
+}
+
+// grounds is what an answer rests on.
+type grounds struct {
+	Guessed     bool     `json:"guessed"`
+	Assumptions []string `json:"assumptions"`
 }
 
 func (s *scorer) answer(ctx context.Context, line []byte, err error) []byte {
@@ -159,7 +166,7 @@ func (s *scorer) answer(ctx context.Context, line []byte, err error) []byte {
 	if err == nil {
 		var score *predict.Score
 		if score, err = s.predictor.Score(ctx, request); err == nil {
-			out.Prediction = &score.Prediction
+			out.Prediction, out.grounds = &score.Prediction, &grounds{score.Guessed(), score.Assumptions()}
 			for _, w := range append(score.Warnings(), score.UnreadLoops()...) {
 				s.warnOnce(w.String())
 			}

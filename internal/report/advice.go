@@ -3,8 +3,10 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/parser"
@@ -20,6 +22,30 @@ type Advice struct {
 	Energy bool
 	// Verified holds the options that were timed on this machine.
 	Verified []Verified
+	// Brief asks for only the first screen, if there is a run. Partial says that only some of the functions were looked at.
+	Brief, Partial bool
+
+	choices func() []predict.Choice
+	run     func() *predict.Run
+}
+
+// Program is the files together.
+func (a *Advice) Program() predict.Program { return a.Files }
+
+// Choices is what the policy picks, once all the files are there.
+func (a *Advice) Choices() []predict.Choice {
+	if a.choices == nil {
+		a.choices = sync.OnceValue(func() []predict.Choice { return a.Program().Choose(a.Policy) })
+	}
+	return a.choices()
+}
+
+// Run is the program's whole run, or nil.
+func (a *Advice) Run() *predict.Run {
+	if a.run == nil {
+		a.run = sync.OnceValue(func() *predict.Run { return a.Program().Run(a.Policy) })
+	}
+	return a.run()
 }
 
 // Verified is an option's time on this machine, or why there is none.
@@ -69,9 +95,10 @@ func (a *Advice) Document() any {
 		warnings, unread = append(warnings, file.Warnings...), append(unread, file.UnreadLoops...)
 	}
 	return struct {
-		predict.Advice
+		Program *predict.Run `json:"program,omitempty"`
+		*predict.Advice
 		Verified []Verified `json:"verified,omitempty"`
-	}{predict.Advice{Regions: regions, Warnings: warnings, UnreadLoops: unread}, a.Verified}
+	}{a.Run(), &predict.Advice{Regions: regions, Warnings: warnings, UnreadLoops: unread}, a.Verified}
 }
 
 func (a *Advice) verified(r predict.Region, o predict.Option) Verified {
@@ -83,12 +110,27 @@ func (a *Advice) verified(r predict.Region, o predict.Option) Verified {
 	return Verified{}
 }
 
-// Advice writes a ranked table for each region that takes long enough to matter.
+// Advice writes what a program's run comes to, and a ranked table for each region that takes long enough to matter.
 func (t *Terminal) Advice(a *Advice) {
 	var minor []predict.Region
 	regions, bases, starred := a.regions(), map[string]bool{}, false
+	switch run := a.Run(); {
+	case run != nil && a.Partial:
+		t.line(bold, 0, "%s", runTitle(run))
+		t.WriteString("\n")
+	case run != nil && len(regions) > 0:
+		t.firstScreen(a, run)
+		t.WriteString("\n")
+		if regions = a.withDetail(regions); len(regions) == 0 {
+			t.Note("All times are predictions.")
+			return
+		}
+	case len(regions) > 1 && !slices.ContainsFunc(regions, func(r predict.Region) bool { return r.Share > 0 }):
+		t.line(normal, 0, "There is no main, so the loops have no shares of a run: each is priced for one call. --entry names a function to start from.")
+		t.WriteString("\n")
+	}
 	for _, r := range regions {
-		if len(r.Faults) == 0 && len(regions) > 1 && r.Baseline.Seconds < a.Policy.MinSeconds || r.Ignored {
+		if len(r.Faults) == 0 && len(regions) > 1 && (r.Unreached || max(r.Runs, 1)*r.Baseline.Seconds < a.Policy.MinSeconds) || r.Ignored {
 			minor = append(minor, r)
 			continue
 		}
@@ -102,6 +144,8 @@ func (t *Terminal) Advice(a *Advice) {
 		why := "under --min-time"
 		if r.Ignored {
 			why = "ignored by a comment"
+		} else if r.Unreached {
+			why = "never reached in this run"
 		}
 		t.line(normal, 0, "%s:%d  %s  %s, %s", r.File, r.Line, r.Function, Seconds(r.Baseline.Seconds), why)
 	}
@@ -115,35 +159,48 @@ func (t *Terminal) Advice(a *Advice) {
 	}
 }
 
-var basisMeanings = [][2]string{{"measured", "trained on this device's timings"}, {"transferred", "trained on another device of its class"},
+// withDetail keeps the regions that get their tables after the first screen: in brief, only those with faults.
+func (a *Advice) withDetail(regions []predict.Region) []predict.Region {
+	return slices.DeleteFunc(regions, func(r predict.Region) bool { return a.Brief && len(r.Faults) == 0 })
+}
+
+// basisWords keeps a table's "measured" from reading as if that row had been timed.
+func basisWords(basis string) string {
+	if basis == "measured" {
+		return "trained"
+	}
+	return basis
+}
+
+var basisMeanings = [][2]string{{"measured", "the model learnt from timings of other code on this device"}, {"transferred", "it learnt on another device of the class"},
 	{"analytic", "formulas only, never checked on hardware"}}
 
 func (t *Terminal) basisNote(bases map[string]bool) {
 	note := "All times are predictions."
 	for _, basis := range basisMeanings {
 		if bases[basis[0]] {
-			note += fmt.Sprintf(" Basis %q: %s.", basis[0], basis[1])
+			note += fmt.Sprintf(" Basis %q: %s.", basisWords(basis[0]), basis[1])
 		}
 	}
 	t.Note("%s", note)
 }
 
 func (t *Terminal) region(a *Advice, r predict.Region) {
-	t.line(bold, 0, "%s:%d  %s  %s as written on %s", r.File, r.Line, r.Function, Seconds(r.Baseline.Seconds), r.Baseline.Device)
+	t.line(bold, 0, "%s:%d  %s  %s as written on %s%s", r.File, r.Line, r.Function, Seconds(r.Baseline.Seconds), r.Baseline.Device, standing(r))
 	for _, f := range r.Faults {
 		t.line(red, 2, "%s on line %d: %s", map[string]string{"race": "Race", "map": "Wrong map"}[f.Kind], f.Line, f.Message)
 	}
 	shown := Shown(r, a.Top)
 	t.options(a, r, slices.DeleteFunc(slices.Clone(shown), func(o predict.Option) bool { return o.Port }))
 	best := r.Best()
-	if len(best.Needs) > 0 {
+	if len(best.Needs) > 0 && best.Speedup >= noticeable {
 		t.line(normal, 2, "Fastest: %s (%s), which is not patched until:", Change(best), best.Variant)
 		for _, need := range best.Needs {
 			t.line(normal, 4, "%s", need)
 		}
-		best = Patchable(r)
 	}
-	if len(best.Edits) > 0 {
+	best = Patchable(r)
+	if len(best.Edits) > 0 && (best.Speedup >= noticeable || a.Energy) {
 		t.line(normal, 2, "Best: %s%s", Change(best), prefixed("; build with ", Build(best)))
 		for _, directive := range Directives(best) {
 			t.line(green, 4, "%s", directive)
@@ -174,12 +231,26 @@ func (t *Terminal) region(a *Advice, r predict.Region) {
 		}
 	}
 	for _, refusal := range refusals(r) {
-		t.line(normal, 2, "Not offered: %s", refusal)
+		for i, reason := range strings.Split(refusal, "; ") {
+			if i == 0 {
+				t.line(normal, 2, "Not offered: %s", reason)
+			} else {
+				t.line(normal, 4, "and %s", reason)
+			}
+		}
 	}
 	if ports := slices.DeleteFunc(shown, func(o predict.Option) bool { return !o.Port }); len(ports) > 0 {
 		t.ports(a, ports)
 	}
 	t.WriteString("\n")
+}
+
+// standing words a region's place in the run, and whether that is a guess.
+func standing(r predict.Region) string {
+	if r.Runs == 0 {
+		return guessMark(r.Guessed)
+	}
+	return fmt.Sprintf("; started %s times, %s of the run%s", Count(math.Round(r.Runs)), Percent(r.Share), guessMark(r.Guessed))
 }
 
 // Patchable is a region's best option that needs nothing more. It may be the code as written.
@@ -203,10 +274,20 @@ func prefixed(prefix, text string) string {
 }
 
 func (t *Terminal) list(title string, items []string) {
-	if len(items) > 0 {
-		t.line(normal, 2, "%s%s", title, strings.Join(items, "; "))
+	// Items that have clauses of their own would run together on one line.
+	if joined := strings.Join(items, "; "); len(items) == 1 || len(items) > 1 && len(joined) <= longestList && !strings.ContainsAny(joined, ":,") {
+		t.line(normal, 2, "%s%s", title, joined)
+		return
+	}
+	for i, item := range items {
+		if i == 0 {
+			t.line(normal, 2, "%s", strings.TrimSpace(title))
+		}
+		t.line(normal, 4, "%s", item)
 	}
 }
+
+const longestList = 100
 
 // refusals gathers the rejected variants by reason, leaving out those that only lack --resident.
 func refusals(r predict.Region) (lines []string) {
@@ -228,7 +309,7 @@ func limit(p predict.Prediction) string { return p.Limit + prefixed(", data ", p
 
 func (t *Terminal) options(a *Advice, r predict.Region, options []predict.Option) {
 	columns := []column{{title: "device"}, {title: "change"}, {title: "time", right: true}, {title: "90% range", right: true, spare: 2},
-		{title: "speed-up", right: true}, {title: "limit", spare: 1}, {title: "basis", spare: 3}}
+		{title: "speed-up", right: true}, {title: "limit", spare: 1}, {title: "basis", spare: 4}, {title: "what it does", spare: 3}}
 	if a.Energy {
 		columns = append(columns, column{title: "energy", right: true})
 	}
@@ -238,7 +319,7 @@ func (t *Terminal) options(a *Advice, r predict.Region, options []predict.Option
 	var rows []row
 	var problems []string
 	for i, o := range options {
-		cells := []string{o.Device, marked(o), Seconds(o.Seconds), Range(o.Prediction), Factor(o.Speedup), limit(o.Prediction), o.Basis}
+		cells := []string{o.Device, marked(o), Seconds(o.Seconds), Range(o.Prediction), Factor(o.Speedup), limit(o.Prediction), basisWords(o.Basis), Action(o)}
 		if a.Energy {
 			cells = append(cells, joules(o.Joules))
 		}
@@ -263,7 +344,11 @@ func (t *Terminal) ports(a *Advice, ports []predict.Option) {
 		if a.Energy {
 			energy = ", " + joules(o.Joules)
 		}
-		t.line(faint, 4, "%s: %s (%s)%s, %s, limit %s. Needs %s", o.Device, Seconds(o.Seconds), Range(o.Prediction), energy, Factor(o.Speedup), limit(o.Prediction), strings.Join(o.Needs, "; "))
+		t.line(faint, 4, "%s: %s (%s)%s, limit %s. With copies and compile time, %s the speed of the best on the CPU. Needs:",
+			o.Device, Seconds(o.Seconds), Range(o.Prediction), energy, limit(o.Prediction), Factor(o.OverCPU))
+		for _, need := range o.Needs {
+			t.line(faint, 6, "%s", need)
+		}
 	}
 }
 
@@ -273,11 +358,12 @@ func (a *Advice) GCC() []byte {
 	say := func(r *predict.Region, line, column int, kind, message string) {
 		out = append(out, Plain(fmt.Sprintf("%s:%d:%d: %s: %s", r.File, line, column, kind, message))+"\n"...)
 	}
+	// A note changes nothing, so it may name a GPU that a patch would not.
+	policy := a.Policy
+	policy.Offload = true
+	all := slices.Concat(a.Program().Choose(policy), a.Program().PassedOver(policy))
 	for _, file := range a.Files {
-		// A note changes nothing, so it may name a GPU that a patch would not.
-		policy := a.Policy
-		policy.Offload = true
-		choices := slices.Concat(file.Choose(policy), file.PassedOver(policy))
+		choices := file.Own(all)
 		slices.SortStableFunc(choices, func(a, b predict.Choice) int { return a.Region.Line - b.Region.Line })
 		for _, r := range slices.SortedFunc(slices.Values(file.Regions), func(a, b predict.Region) int { return a.Line - b.Line }) {
 			for _, f := range r.Faults {
@@ -300,8 +386,8 @@ func Build(o predict.Option) string { return strings.TrimSpace(o.Compiler + " " 
 // Gain words what a choice is predicted to gain.
 func Gain(c predict.Choice) string {
 	speedup, _ := c.Option.SpeedupOver(c.From)
-	return fmt.Sprintf("%s is predicted to make this loop %s faster: from %s to %s (90%% range %s)",
-		Change(c.Option), Factor(speedup), Seconds(c.From.Seconds), Seconds(c.Option.Seconds), Range(c.Option.Prediction))
+	return fmt.Sprintf("%s is predicted to make this loop %s faster: from %s to %s (90%% range %s)%s",
+		Change(c.Option), Factor(speedup), Seconds(c.From.Seconds), Seconds(c.Option.Seconds), Range(c.Option.Prediction), standing(*c.Region))
 }
 
 // Terms words what a choice needs, checks and assumes, each after a semicolon.

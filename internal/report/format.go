@@ -113,6 +113,9 @@ func Directives(o predict.Option) (lines []string) {
 // Change says in words what a variant does.
 func Change(o predict.Option) string {
 	r, err := schedule.ParseRecipe(o.Variant)
+	if o.Variant == predict.DataVariant {
+		return "keeping the data on " + o.Device
+	}
 	if err != nil {
 		return "porting the loop to " + o.Device
 	}
@@ -135,4 +138,31 @@ func Change(o predict.Option) string {
 		return "running on " + o.Device
 	}
 	return strings.Join(steps, " and ")
+}
+
+// Action says which loops an option puts where.
+func Action(o predict.Option) string {
+	r, err := schedule.ParseRecipe(o.Variant)
+	if err != nil || r == (schedule.Recipe{}) {
+		return ""
+	}
+	var lines, steps []string
+	for _, line := range o.Loops {
+		lines = append(lines, strconv.Itoa(line))
+	}
+	loops := "line " + strings.Join(lines, ", ")
+	add := func(wanted bool, step string) {
+		if wanted {
+			steps = append(steps, step)
+		}
+	}
+	add(r.Base == schedule.Serial, "directives removed")
+	add(r.Interchange, "loops swapped")
+	add(r.Base == schedule.CPU && len(lines) > 0, loops+" on threads")
+	add(r.Base == schedule.GPU && len(lines) > 0, loops+" on the GPU")
+	add(r.Collapse, "with the loops inside")
+	add(r.Simd, "vectorised")
+	add(r.Schedule != "", r.Schedule+" shares")
+	add(r.Mapped, "data copied")
+	return strings.Join(steps, ", ")
 }

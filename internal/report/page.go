@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -55,8 +54,7 @@ type patchLine struct{ Class, Text string }
 
 type pageRegion struct {
 	predict.Region
-	ID    string
-	Share float64
+	ID string
 	// Leader is the best option that can be written.
 	Leader predict.Option
 	// Needed and Checked list what the options shown need, and what the leader's edits test at run time.
@@ -90,7 +88,8 @@ type pagePart struct {
 // Page writes the advice as one self-contained HTML page.
 func (a *Advice) Page(facts PageFacts) ([]byte, error) {
 	page, err := template.New("page").Funcs(template.FuncMap{"seconds": Seconds, "factor": Factor, "range90": Range, "joules": joules, "limit": limit,
-		"change": Change, "build": Build, "basisMeanings": func() any { return basisMeanings }, "counts": counts, "verdict": verdict, "plain": Plain, "join": strings.Join}).Parse(pageTemplate)
+		"change": Change, "build": Build, "basisMeanings": func() any { return basisMeanings }, "counts": counts, "verdict": verdict, "plain": Plain, "join": strings.Join,
+		"basis": basisWords, "action": Action, "standing": standing, "percent": Percent, "rows": func(depth int) int { return 22 * depth }}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
 	}
@@ -102,16 +101,20 @@ func (a *Advice) Page(facts PageFacts) ([]byte, error) {
 			overview = append(overview, list[len(list)-1].Regions...)
 		}
 	}
-	saving := func(r pageRegion) float64 { return r.Baseline.Seconds - r.Leader.Seconds }
-	slices.SortStableFunc(overview, func(a, b pageRegion) int { return cmp.Compare(saving(b), saving(a)) })
+	rank := map[predict.Location]int{}
+	for i, r := range a.regions() {
+		rank[predict.Location{File: r.File, Line: r.Line}] = i
+	}
+	place := func(r pageRegion) int { return rank[predict.Location{File: r.File, Line: r.Line}] }
+	slices.SortStableFunc(overview, func(a, b pageRegion) int { return place(a) - place(b) })
 	var out bytes.Buffer
-	err = page.Execute(&out, map[string]any{"Files": list, "Overview": overview})
+	err = page.Execute(&out, map[string]any{"Files": list, "Overview": overview, "Run": a.pageRun()})
 	return out.Bytes(), err
 }
 
 func (a *Advice) pageFile(id string, file *predict.Advice, loops []inspect.Loop, roofs map[string]Roof) pageFile {
 	source, total := ast.NewSource(file.Path(), file.Text()), 0.0
-	out := pageFile{Name: source.Name, Patch: patchLines(file, file.Choose(a.Policy))}
+	out := pageFile{Name: source.Name, Patch: patchLines(file, file.Own(a.Choices()))}
 	var lines []sourceLine
 	for line := 1; source.LineStart(line) < len(source.Text); line++ {
 		lines = append(lines, sourceLine{Number: line, Text: visible(string(source.Text[source.LineStart(line):source.LineStart(line+1)]))})
@@ -124,17 +127,21 @@ func (a *Advice) pageFile(id string, file *predict.Advice, loops []inspect.Loop,
 	}
 	for i, r := range file.Regions {
 		region := a.pageRegion(file, r, roofs)
-		region.ID, region.Share = fmt.Sprintf("%sr%d", id, i), 100*r.Baseline.Seconds/total
+		region.ID = fmt.Sprintf("%sr%d", id, i)
+		heat, label := r.Baseline.Seconds/total, Seconds(r.Baseline.Seconds)
+		if r.Runs > 0 || r.Unreached {
+			heat, label = r.Share, Percent(r.Share)+" of the run"
+		}
 		for _, l := range loops {
 			if l.Line >= r.Line && l.Line <= r.EndLine {
 				region.Loops = append(region.Loops, l)
 			}
 		}
 		for line := r.Line; line <= min(r.EndLine, len(lines)); line++ {
-			lines[line-1].Heat = 1 + int(min(math.Sqrt(region.Share/100)*4, 3))
+			lines[line-1].Heat = 1 + int(min(math.Sqrt(heat)*4, 3))
 		}
 		if r.Line <= len(lines) {
-			lines[r.Line-1].Link, lines[r.Line-1].Label = region.ID, fmt.Sprintf("%s, %.0f%%", Seconds(r.Baseline.Seconds), region.Share)
+			lines[r.Line-1].Link, lines[r.Line-1].Label = region.ID, label+guessMark(r.Guessed)
 		}
 		out.Regions = append(out.Regions, region)
 	}
@@ -213,7 +220,7 @@ func (a *Advice) pageRegion(file *predict.Advice, r predict.Region, roofs map[st
 	// The charts escape every name that they draw.
 	var colours palette
 	out.Roofline, out.Scaling = template.HTML(roofline(leaders, roofs, &colours)), template.HTML(scalingChart(r, &colours))
-	if !r.Ignored {
+	if !r.Ignored && (out.Leader.Speedup >= noticeable || a.Energy) {
 		out.Patch = patchLines(file, []predict.Choice{{Region: &r, Option: out.Leader}})
 	}
 	return out

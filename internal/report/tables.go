@@ -23,17 +23,20 @@ func percentages(p predict.Prediction) string {
 
 // Scores writes one function's time on some devices.
 func (t *Terminal) Scores(file string, scores []*predict.Score) {
-	t.line(bold, 0, "%s  %s  one call, as written", file, scores[0].Function)
+	t.line(bold, 0, "%s  %s  one call, as written%s", file, scores[0].Function, guessMark(scores[0].Guessed()))
 	var rows []row
 	bases := map[string]bool{}
 	for _, s := range scores {
-		rows = append(rows, row{cells: []string{s.Device, Seconds(s.Seconds), Range(s.Prediction), joules(s.Joules), limit(s.Prediction), s.Basis, percentages(s.Prediction)}})
+		rows = append(rows, row{cells: []string{s.Device, Seconds(s.Seconds), Range(s.Prediction), joules(s.Joules), limit(s.Prediction), basisWords(s.Basis), percentages(s.Prediction)}})
 		bases[s.Basis] = true
 	}
 	t.table(2, []column{{title: "device"}, {title: "time", right: true}, {title: "90% range", right: true, spare: 1}, {title: "energy", right: true},
 		{title: "limit"}, {title: "basis", spare: 2}, {title: "where the time goes", spare: 3}}, rows)
 	t.list("Assumes: ", scores[0].Assumptions())
 	for _, s := range scores {
+		if s.Host != "" {
+			t.line(normal, 2, "%s: the code has no target directive, so this is its time on the host, %s", s.Device, s.Host)
+		}
 		if s.CompileSeconds > 0 {
 			t.line(normal, 2, "%s: as a port in FP32 or less, with its data resident, after a compile of about %s", s.Device, Seconds(s.CompileSeconds))
 		}
@@ -115,7 +118,7 @@ func (t *Terminal) Placement(file string, p *predict.Placement) {
 			if k == 0 || kernel.Line != plan.Kernels[k-1].Line {
 				moves(kernel.Line)
 			}
-			rows = append(rows, row{cells: []string{"line " + strconv.Itoa(kernel.Line), kernel.Device, kernel.Variant, Seconds(kernel.Seconds), limit(kernel.Prediction), kernel.Basis}})
+			rows = append(rows, row{cells: []string{"line " + strconv.Itoa(kernel.Line), kernel.Device, kernel.Variant, Seconds(kernel.Seconds), limit(kernel.Prediction), basisWords(kernel.Basis)}})
 			bases[kernel.Basis] = true
 		}
 		moves(0)

@@ -66,8 +66,8 @@ const (
 	maxDepth = 4
 )
 
-// Analyse studies a file.
-func Analyse(file *ast.File) *Analysis {
+// Analyse studies a file's declarations and functions.
+func Analyse(globals []*ast.Node, functions []*ast.Function) *Analysis {
 	a := &Analysis{
 		variables: map[*ast.Var]Set{}, sites: map[*ast.Node]Set{}, outside: map[Place]Set{}, stored: map[Place]Set{},
 		copiedFrom: map[*Object]origins{}, results: map[*ast.Function]Set{}, sharedRows: map[*Object]bool{},
@@ -77,10 +77,10 @@ func Analyse(file *ast.File) *Analysis {
 		in   *ast.Function
 	}
 	var moves []statement
-	for _, decl := range file.Globals {
+	for _, decl := range globals {
 		moves = append(moves, statement{node: decl})
 	}
-	for _, fn := range file.Functions {
+	for _, fn := range functions {
 		for n := range fn.Def.All() {
 			if n.Kind == ast.Call || n.Kind == ast.Return || n.Kind == ast.Unread || (n.Kind == ast.Assign || n.Kind == ast.Decl) && mayPoint(n.Type) {
 				moves = append(moves, statement{n, fn})
@@ -249,13 +249,27 @@ func Allocates(call *ast.Node) bool {
 		return library.Effect == libc.Allocates
 	}
 	fn := call.Func
-	if fn == nil || fn.Def == nil || fn.Result.Kind != ast.Pointer || slices.ContainsFunc(fn.Params, func(p *ast.Var) bool { return mayPoint(p.Type) }) {
+	if fn == nil || fn.Def == nil || fn.Result.Kind != ast.Pointer || slices.ContainsFunc(fn.Params, mayPassData) {
 		return false
 	}
 	return !fn.Def.Any(func(n *ast.Node) bool {
+		if passesOn := n.Kind == ast.Return || n.Kind == ast.Assign || n.Kind == ast.Decl; passesOn && slices.ContainsFunc(n.Kids, isLabel) {
+			return true
+		}
 		return n.Kind == ast.Name && n.Var.Storage == ast.Global && (n.Var.InMemory() || mayPoint(n.Type)) ||
 			n.Kind == ast.Call && n.Func != nil && n.Func.Def != nil && mayPoint(n.Type)
 	})
+}
+
+func isLabel(n *ast.Node) bool {
+	v := n.Base()
+	return v != nil && v.Storage == ast.Param && mayPoint(v.Type)
+}
+
+// mayPassData lets an allocator take a string that is only a label for its messages.
+func mayPassData(param *ast.Var) bool {
+	target := param.Type.Target()
+	return mayPoint(param.Type) && !(target.Const && target.Kind == ast.Int && target.Bytes == 1)
 }
 
 // Reachable adds to some places all that the file has stored pointers to in them, and so on.

@@ -30,7 +30,7 @@ func compared(t *testing.T, statements, comparison string) (a *alias.Analysis, x
 		}
 	}
 	require.NotNil(t, x)
-	return alias.Analyse(u.File), x, y
+	return u.Code().Aliases, x, y
 }
 
 func TestPointersOverlapOnlyIfTheFileLetsThem(t *testing.T) {
@@ -74,5 +74,5 @@ func TestCopyingARecordOfManyLinksEndsWithinTheBudget(t *testing.T) {
 	}
 	text := "struct s {" + members + "}; struct s *load(void); struct s same(struct s v) { return v; }" +
 		"void f(void) { struct s *all = load(), v = all[0];" + copies + "all[1] = same(v); }"
-	assert.True(t, alias.Analyse(testkit.Unit(t, text).File).Tangled)
+	assert.True(t, testkit.Unit(t, text).Code().Aliases.Tangled)
 }

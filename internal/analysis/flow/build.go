@@ -33,6 +33,10 @@ type Options struct {
 	Unroll bool
 	// Overridden holds the names whose values come from the user, whatever the code says.
 	Overridden map[string]bool
+	// Summarised, unless it is nil, picks the calls that are priced apart, and so are not followed.
+	Summarised func(call *ast.Node) bool
+	// Edited holds the functions that are called in place of their originals.
+	Edited map[ast.Symbol]*ast.Function
 }
 
 // state is what differs between the paths through a function.
@@ -265,16 +269,20 @@ func (b *builder) point(n *ast.Node) Point {
 	b.order++
 	p := Point{Loop: b.loop, Guard: b.guard, Construct: b.construct, Node: n, Order: b.order, InTest: b.inTest}
 	if b.frame != nil { // a global's initialiser has none
-		p.Via = b.frame.via
+		p.Via, p.Function = b.frame.via, b.frame.function
 	}
 	return p
 }
 
 func (b *builder) scope() Scope {
-	return Scope{vars: slices.Clone(b.vars), values: slices.Clone(b.held), globals: b.globals, visibleFrom: b.frame.firstVar, clock: b.history.clock}
+	s := Scope{vars: slices.Clone(b.vars), values: slices.Clone(b.held), of: b.Program}
+	s.globals, s.visibleFrom, s.clock = b.globals, b.frame.firstVar, b.history.clock
+	return s
 }
 
-func (b *builder) visit(n *ast.Node) { b.Visits = append(b.Visits, Visit{n, b.loop, b.guard}) }
+func (b *builder) visit(n *ast.Node) {
+	b.Visits = append(b.Visits, Visit{n, b.loop, b.guard, b.frame.function})
+}
 
 // markRead notes a use. A parent's values are shared between goroutines, so they are left alone.
 func (b *builder) markRead(v *Value) *Value {

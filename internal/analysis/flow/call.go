@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -30,6 +31,9 @@ func (b *builder) call(n *ast.Node) *Value {
 	if library != nil && library.Effect == libc.Pure && len(args) <= 3 {
 		return b.mathematics(library, args)
 	}
+	if b.options.Summarised != nil && b.options.Summarised(n) {
+		return b.summarisedCall(n, args)
+	}
 	call := &Call{Point: b.point(n), Args: args, Library: library, clock: b.history.clock}
 	b.Calls = append(b.Calls, call)
 	if b.outlining() {
@@ -55,6 +59,13 @@ func (b *builder) call(n *ast.Node) *Value {
 	}
 	b.history.clobber(effects.Stored)
 	b.unseenCode()
+	return b.opaqueResult(call, n.Type, true)
+}
+
+// summarisedCall costs nothing here, but keeps alive what is passed to it, and its result is not known.
+func (b *builder) summarisedCall(n *ast.Node, args []*Value) *Value {
+	b.Results = append(b.Results, args...)
+	call := &Call{Point: b.point(n), Args: args}
 	return b.opaqueResult(call, n.Type, true)
 }
 
@@ -94,6 +105,8 @@ func (b *builder) whyNotExpanded(n *ast.Node) string {
 	switch fn := n.Func; {
 	case fn == nil:
 		return "the call through " + n.Text + " may do anything"
+	case fn.Elsewhere != nil && !b.Code.Whole.Small(fn.Elsewhere):
+		return n.Text + " and its callees are too large to follow"
 	case fn.Def == nil:
 		return n.Text + " is defined elsewhere, so it may keep state or write to memory"
 	case fn.Doubt != nil && fn.Doubt.Refuses:
@@ -104,7 +117,7 @@ func (b *builder) whyNotExpanded(n *ast.Node) string {
 		return n.Text + " and its callees are too large to follow"
 	}
 	for f := b.frame; f != nil; f = f.caller {
-		if f.function == n.Func {
+		if f.function.Symbol() == n.Func.Symbol() {
 			return n.Text + " is recursive"
 		}
 	}
@@ -134,7 +147,7 @@ func (b *builder) opaqueResult(call *Call, t *ast.Type, writes bool) *Value {
 }
 
 func (b *builder) expand(n *ast.Node, args []*Value) *Value {
-	fn, guard, height, bound := n.Func, b.guard, len(b.vars), b.bound
+	fn, guard, height, bound := cmp.Or(b.options.Edited[n.Func.Symbol()], n.Func), b.guard, len(b.vars), b.bound
 	b.frame, b.bound = b.newFrame(fn, n), 0
 	for i, param := range fn.Params {
 		b.fixLengths(param.Type)
@@ -195,6 +208,8 @@ func (b *builder) libraryCall(call *Call) *Value {
 		}
 		b.store(n, to, bytes, value)
 		return to
+	case f.Effect == libc.Scans && len(args) > 0:
+		return b.scan(call)
 	case f.Effect == libc.Allocates:
 		block, bytes := b.fresh(Object, addressType), b.long(1)
 		if f.Name == "aligned_alloc" {
@@ -230,4 +245,17 @@ func (b *builder) libraryCall(call *Call) *Value {
 	}
 	call.Hazard = f.Name + " keeps state or does input and output"
 	return b.opaqueResult(call, f.Result, f.Effect != libc.Stateful)
+}
+
+// scan reads any number of bytes from each pointer.
+func (b *builder) scan(call *Call) *Value {
+	call.Result = b.unknown(b.typeOf(call.Library.Result), call.Args...)
+	for i, arg := range call.Args {
+		if text := call.Node.Kids[i]; text.Kind != ast.StringLit && (i == 0 || i == 1 && call.Library.Name != "strnlen") {
+			read := &Access{Point: b.point(text), Address: b.asPointer(arg), Bytes: b.subscript(b.unknown(intType)), Scans: true}
+			read.Value = b.unknown(bulkType, arg)
+			b.Accesses = append(b.Accesses, read)
+		}
+	}
+	return call.Result
 }

@@ -126,6 +126,9 @@ func (b *builder) varying(n *ast.Node, v *Value) *Value {
 		return v
 	}
 	key := valueKey{op: Unsure, typ: v.Type, name: n.Varying.Text}
+	if !b.Code.Holds(n.Span) {
+		key.name += " in " + n.Span.File() // which may be built with other flags
+	}
 	if c, constant := (&Algebra{Resolve: true, Pin: true}).Of(v).Constant(); constant {
 		key.bits = c
 	} else {

@@ -72,6 +72,8 @@ type Point struct {
 	Guard     *Value
 	Construct *Construct // the innermost directive
 	Node      *ast.Node
+	// Function holds Node.
+	Function *ast.Function
 	// Via is the call in the function's own text that leads here, or nil.
 	Via *ast.Node
 	// Order grows along the text.
@@ -209,6 +211,8 @@ type Access struct {
 	Value *Value
 	// Volatile accesses may not be reordered.
 	Volatile bool
+	// Scans marks the read of a string, whose Bytes are not known.
+	Scans bool
 }
 
 // Write is an assignment to a scalar variable.
@@ -222,6 +226,8 @@ type Call struct {
 	Point
 	Args    []*Value
 	Library *libc.Function
+	// Result is set for a function that scans memory.
+	Result *Value
 	// Hazard says why iterations that make the call cannot overlap, if they cannot.
 	Hazard string
 	// Globals holds the global variables at a call of a function of this file.
@@ -258,9 +264,10 @@ type Mapping struct {
 
 // Visit says that Node runs wherever the point is reached.
 type Visit struct {
-	Node  *ast.Node
-	Loop  *Loop
-	Guard *Value
+	Node     *ast.Node
+	Loop     *Loop
+	Guard    *Value
+	Function *ast.Function
 }
 
 // Scope is the variables at some point.
@@ -270,6 +277,7 @@ type Scope struct {
 	// visibleFrom is the first variable of the function being run; before it are the globals, and any callers'.
 	globals, visibleFrom int
 	clock                int
+	of                   *Program
 }
 
 // All yields the variables that can be named, innermost first, with their values.
@@ -297,7 +305,10 @@ func (s Scope) ValueOf(v *ast.Var) *Value {
 // Sees reports whether v's name means v here.
 func (s Scope) Sees(v *ast.Var) bool {
 	for candidate := range s.All() {
-		if candidate.Name == v.Name && (candidate.FileScope || !candidate.Lasting() || candidate == v) {
+		if candidate.Name != v.Name || candidate.Lasting() && !s.of.Code.CanName(s.of.Function, candidate) {
+			continue
+		}
+		if candidate.FileScope || !candidate.Lasting() || candidate == v {
 			return candidate == v
 		}
 	}

@@ -58,7 +58,7 @@ func (s *search) promises(x, y Pointer) bool {
 	fromMemory := slices.ContainsFunc(others, func(o origin) bool { return o.kind == foreign || o.row })
 	promised, otherPromised := s.restrictBase(x), s.restrictBase(y)
 	if x.Member != nil && x.Member.Type.Restrict {
-		return !fromMemory || otherPromised != nil || y.Member != nil && y.Member.Type.Restrict && y.Member != x.Member
+		return !fromMemory || otherPromised != nil || y.Member != nil && y.Member.Type.Restrict && y.Member.Name != x.Member.Name
 	}
 	if promised == nil || otherPromised == promised {
 		return false

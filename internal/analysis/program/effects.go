@@ -20,7 +20,7 @@ type Effects struct {
 
 	stored alias.Gatherer
 	// called holds the functions whose effects are in these already.
-	called map[string]bool
+	called map[ast.Symbol]bool
 }
 
 func (e *Effects) store(places alias.Set) {
@@ -40,26 +40,26 @@ func (e *Effects) size() int {
 
 // summarise finds the effects of each function that is called, and again whenever those of a callee grow.
 func (p *Program) summarise() {
-	p.effects = map[string]*Effects{}
+	p.effects = map[ast.Symbol]*Effects{}
 	var pending []*ast.Function
-	waiting := map[string]bool{}
+	waiting := map[ast.Symbol]bool{}
 	enqueue := func(fn *ast.Function) {
-		if !waiting[fn.Name] && len(p.CallsOf(fn)) > 0 {
-			waiting[fn.Name] = true
+		if !waiting[fn.Symbol()] && len(p.CallsOf(fn)) > 0 {
+			waiting[fn.Symbol()] = true
 			pending = append(pending, fn)
 		}
 	}
 	for _, fn := range p.Functions {
-		p.effects[fn.Name] = &Effects{}
+		p.effects[fn.Symbol()] = &Effects{}
 		enqueue(fn)
 	}
 	for ; len(pending) > 0; pending = pending[1:] {
 		fn := pending[0]
-		waiting[fn.Name] = false
+		waiting[fn.Symbol()] = false
 		e := p.Effects(fn.Def)
 		e.Assigned = slices.DeleteFunc(e.Assigned, func(v *ast.Var) bool { return !v.Lasting() })
-		grew := e.size() > p.effects[fn.Name].size()
-		p.effects[fn.Name] = e
+		grew := e.size() > p.effects[fn.Symbol()].size()
+		p.effects[fn.Symbol()] = e
 		for _, call := range p.CallsOf(fn) {
 			if grew {
 				enqueue(call.Caller)
@@ -96,13 +96,13 @@ func (p *Program) Effects(statements ...*ast.Node) *Effects {
 
 func (p *Program) callEffects(call *ast.Node, e *Effects) {
 	if callsDefined(call) {
-		if e.called[call.Func.Name] {
+		if e.called[call.Func.Symbol()] {
 			return
 		} else if e.called == nil {
-			e.called = map[string]bool{}
+			e.called = map[ast.Symbol]bool{}
 		}
-		e.called[call.Func.Name] = true
-		callee := p.effects[call.Func.Name]
+		e.called[call.Func.Symbol()] = true
+		callee := p.effects[call.Func.Symbol()]
 		for _, v := range callee.Assigned {
 			e.assign(v)
 		}

@@ -21,17 +21,17 @@ func (p *Program) ErrnoReader(fn *ast.Function) *ast.Node {
 		related = p.Functions
 	}
 	for _, f := range related {
-		if read := readers[f.Name]; read != nil {
+		if read := readers[f.Symbol()]; read != nil {
 			return read
 		}
 	}
-	return readers[""]
+	return readers[ast.Symbol{}]
 }
 
 // findErrnoReaders gives, by function, a use of errno that may follow a maths call made under that function.
-// Under "" is one that follows no call of its own function, and so sees what its caller left.
-func (p *Program) findErrnoReaders() map[string]*ast.Node {
-	readers := map[string]*ast.Node{}
+// Under no symbol is one that follows no call of its own function, and so sees what its caller left.
+func (p *Program) findErrnoReaders() map[ast.Symbol]*ast.Node {
+	readers := map[ast.Symbol]*ast.Node{}
 	for _, fn := range p.Functions {
 		if !fn.Def.Any(isErrno) {
 			continue
@@ -45,9 +45,9 @@ func (p *Program) findErrnoReaders() map[string]*ast.Node {
 				afterMaths = afterMaths || effects.SetsErrno || n.Kind == ast.Label || n.Kind == ast.Call && n.Func == nil
 				afterLibrary = afterLibrary || n.Kind == ast.Call && !callsDefined(n) && !onlyPrints(n)
 			case isErrno(n) && afterMaths:
-				readers[fn.Name] = n
+				readers[fn.Symbol()] = n
 			case isErrno(n) && !afterLibrary && fn.Name != "main":
-				readers[""] = n
+				readers[ast.Symbol{}] = n
 			}
 			setsErrno := n.Kind == ast.Assign && n.Op == "" && isErrno(n.Kids[0])
 			return !setsErrno

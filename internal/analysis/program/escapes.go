@@ -10,7 +10,7 @@ import (
 // followPointers lists the moves of pointers between variables, then finds the objects that get further.
 func (p *Program) followPointers() *pointerFlow {
 	f := &pointerFlow{
-		Program: p, assigned: map[*ast.Var][]*ast.Node{}, returned: map[string][]*ast.Node{},
+		Program: p, assigned: map[*ast.Var][]*ast.Node{}, returned: map[ast.Symbol][]*ast.Node{},
 		owner: map[*ast.Var]*ast.Function{}, escaped: map[origin]bool{}, mixed: map[origin]bool{},
 	}
 	for _, decl := range p.Globals {
@@ -51,7 +51,7 @@ func (f *pointerFlow) noteMove(n *ast.Node, fn *ast.Function) {
 		f.assigned[v] = append(f.assigned[v], value)
 	}
 	if n.Kind == ast.Return && n.Kids[0].Kind != ast.Empty {
-		f.returned[fn.Name] = append(f.returned[fn.Name], n.Kids[0])
+		f.returned[fn.Symbol()] = append(f.returned[fn.Symbol()], n.Kids[0])
 	}
 }
 

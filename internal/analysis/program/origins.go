@@ -43,7 +43,7 @@ func (o origin) object() origin {
 type pointerFlow struct {
 	*Program
 	assigned map[*ast.Var][]*ast.Node
-	returned map[string][]*ast.Node
+	returned map[ast.Symbol][]*ast.Node
 	owner    map[*ast.Var]*ast.Function
 	// escaped holds the objects whose addresses memory or unknown code may hold.
 	escaped map[origin]bool
@@ -197,7 +197,7 @@ func (s *search) ofResult(call *ast.Node) (found []origin) {
 		return unknownOrigin
 	}
 	var results []origin
-	for _, value := range s.returned[fn.Name] {
+	for _, value := range s.returned[fn.Symbol()] {
 		results = union(results, s.of(value))
 	}
 	for _, o := range results {

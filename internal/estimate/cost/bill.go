@@ -132,6 +132,8 @@ const (
 type Bill struct {
 	// Lines has one for each of the work's loops.
 	Lines []Line
+	// Routines is the time in library calls, which no model corrects.
+	Routines float64
 	// Floor is the least time that the device's peak rates allow.
 	Floor float64
 	// Compile is paid once for each new shape, and is not part of the time.
@@ -162,6 +164,9 @@ func (m *Machine) ItemisedBill(w *Work, run Run) *Bill { return m.bill(w, run, t
 func (m *Machine) bill(w *Work, run Run, itemise bool) *Bill {
 	b := &Bill{Lines: make([]Line, len(w.Loops)), Itemise: itemise}
 	m.Model(m, w, run, b)
+	for _, r := range w.Routines {
+		b.Routines += m.RoutineSeconds(w, r, run)
+	}
 	return b
 }
 
@@ -171,7 +176,7 @@ func (b *Bill) Seconds() float64 {
 	for i := range b.Lines {
 		total += b.Lines[i].Seconds()
 	}
-	return max(total, b.Floor)
+	return max(total, b.Floor) + b.Routines
 }
 
 // Imbalance names the time that threads spend waiting for one another.
@@ -179,7 +184,8 @@ const Imbalance = "imbalance"
 
 // Shares divides the time among the terms and, last, imbalance. The shares add up to 1.
 func (b *Bill) Shares() (shares [Terms + 1]float64) {
-	total := 0.0
+	total := b.Routines
+	shares[Library] = b.Routines
 	for i := range b.Lines {
 		line := &b.Lines[i]
 		overlapped := line.Overlapped()

@@ -82,6 +82,7 @@ type Work struct {
 	Arrays    []Array
 	Forks     []Fork
 	Transfers []Transfer
+	Routines  []Routine
 }
 
 // Footprint is the number of bytes touched.
@@ -314,6 +315,7 @@ type Fork struct {
 
 // Transfer is what one item of a map clause causes.
 type Transfer struct {
+	Array               string
 	Loop                int
 	Count, Bytes        float64
 	To, From, Allocates bool

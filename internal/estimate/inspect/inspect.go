@@ -61,7 +61,7 @@ func File(u *unit.Unit, name string, given unit.Given, threads int) (list []Loop
 	}
 	list = []Loop{}
 	for _, fn := range functions {
-		list = append(list, function(fn, fn.Fitting(given), threads)...)
+		list = append(list, function(fn, fn.InRun(given), threads)...)
 	}
 	assumptions := func() (all []string) {
 		for _, l := range All(list) {

@@ -15,6 +15,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/internal/syntax/libc"
 )
 
 // Subject is code to be timed, at any sizes: one call of a function, or one run
@@ -46,17 +47,22 @@ func newView(roots []*ast.Node, build func() *loops.Analysis) *view {
 	return v
 }
 
-// Whole is one call of a function. overridden names the constants that the user sets.
-func Whole(fn *unit.Function, overridden map[string]bool) *Subject {
+func Whole(fn *unit.Function, overridden map[string]bool) *Subject { return Own(fn, overridden, nil) }
+
+// Own is Whole, less the calls that are priced apart.
+func Own(fn *unit.Function, overridden map[string]bool, summarised func(call *ast.Node) bool) *Subject {
 	roots := []*ast.Node{fn.Def}
 	return &Subject{
 		Function: fn, firstLoop: 1,
 		compiled: newView(roots, func() *loops.Analysis {
-			return loops.Analyse(fn.Build(flow.Options{Unroll: true, Overridden: overridden}))
+			return loops.Analyse(fn.Build(flow.Options{Unroll: true, Overridden: overridden, Summarised: summarised}))
 		}),
 		plain: newView(roots, func() *loops.Analysis { return fn.Counted(overridden) }),
 	}
 }
+
+// Program is the code as a compiler would shape it. Its loops are those of the subject's work.
+func (s *Subject) Program() *flow.Program { return s.compiled.analysis().Program }
 
 // Region is one run of a region's statements, or of a variant's.
 func Region(fn *unit.Function, site *schedule.Region, statements []*ast.Node, overridden map[string]bool) *Subject {
@@ -119,11 +125,21 @@ func (z *Sized) Sizes() []unit.Size {
 // DefaultSizes names the sizes that nothing gave.
 func (z *Sized) DefaultSizes() (names []string) {
 	for _, size := range z.Sizes() {
-		if size.Source == unit.FromDefault {
+		if size.Guessed() {
 			names = append(names, size.Name)
 		}
 	}
 	return names
+}
+
+// Guessed reports whether any of the trips rest on nothing.
+func (z *Sized) Guessed() bool {
+	return len(z.DefaultSizes()) > 0 || slices.ContainsFunc(z.Work().Loops, func(l cost.Loop) bool { return l.Guessed && l.Iterations > 0 })
+}
+
+// Mapped lists the copies that a variant of a region makes.
+func Mapped(fn *unit.Function, site *schedule.Region, statements []*ast.Node, given unit.Given) []cost.Transfer {
+	return Region(fn, site, statements, fn.Overridden(fn.Merge(given))).At(given, 1).Work().Transfers
 }
 
 // Caveats lists what the time leaves out or guesses because the code could not be followed.
@@ -136,6 +152,8 @@ func (z *Sized) Caveats() (caveats []string) {
 		caveat := fmt.Sprintf("the time of %s is not known, and is taken to be small", call.Node.Text)
 		if call.Node.Kind == ast.Unread {
 			caveat = fmt.Sprintf("line %d could not be parsed, and is not counted", call.Line())
+		} else if libc.Priced(call.Node.Text) {
+			caveat = call.Node.Text + " is priced by its sizes, as a tuned library would run it"
 		} else if call.Hazard == "" || call.Node.Kind != ast.Call {
 			continue
 		}

@@ -112,6 +112,9 @@ func (a *Analysis) findSteering() {
 			mark(v)
 		}
 	}
+	for _, v := range a.routineSizes() {
+		mark(v)
+	}
 	sizing = false
 	for _, c := range a.Constructs {
 		for _, name := range [...]string{"num_threads", "num_teams", "thread_limit", "schedule"} {

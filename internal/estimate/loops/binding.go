@@ -7,6 +7,7 @@ import (
 	"math/bits"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/estimate/counts"
 )
 
 // Binding gives numbers to a program's inputs, by name.
@@ -22,6 +23,9 @@ type Binding struct {
 	// Default is the value of every other integer.
 	Default float64
 	Threads int
+	// Run, unless it is nil, holds the counts of the whole program. Rescaled says that the sizes are not that run's.
+	Run      *counts.Run
+	Rescaled bool
 }
 
 // DefaultTrips is the count of a loop about which nothing is known.
@@ -132,13 +136,19 @@ func mathematics(v *flow.Value, x, y, z int64) int64 {
 		}
 		return 0
 	}
-	result := real(x)
-	if unary := unaryMaths[f.Stem]; unary != nil {
-		result = unary(result)
-	} else if binary := binaryMaths[f.Stem]; binary != nil {
-		result = binary(result, real(y))
-	} else if f.Stem == "fma" {
+	result, _ := Mathematics(f.Stem, real(x), real(y))
+	if f.Stem == "fma" {
 		result = result*real(y) + real(z)
 	}
 	return flow.FoldConvert(flow.Type{Class: flow.Real}, v.Type, flow.RealBits(result))
+}
+
+// Mathematics computes a function of one or two reals. It returns x for one that it does not know.
+func Mathematics(stem string, x, y float64) (result float64, known bool) {
+	if unary := unaryMaths[stem]; unary != nil {
+		return unary(x), true
+	} else if binary := binaryMaths[stem]; binary != nil {
+		return binary(x, y), true
+	}
+	return x, false
 }

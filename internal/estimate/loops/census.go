@@ -80,7 +80,7 @@ func (a *Analysis) takeCensus() *census {
 		}
 	}
 	for _, call := range a.Calls {
-		if call.Hazard != "" && call.Args != nil || call.Library != nil && call.Library.Effect == libc.Allocates {
+		if call.Hazard != "" && call.Args != nil || scansText(call) || call.Library != nil && call.Library.Effect == libc.Allocates {
 			c.operations = append(c.operations, operation{op: cost.Call, loop: call.Loop, when: call.Guard})
 			c.markJump(call.Guard)
 		}
@@ -126,7 +126,7 @@ func (a *Analysis) markUses(c *census) {
 	}
 	for _, call := range a.Calls {
 		for _, arg := range call.Args {
-			if call.Hazard != "" {
+			if call.Hazard != "" || scansText(call) {
 				use(arg)
 			}
 		}
@@ -152,6 +152,9 @@ func (a *Analysis) markUses(c *census) {
 func (a *Analysis) listAccesses(c *census) {
 	loaded := map[*flow.Value]bool{}
 	for i, access := range a.Accesses {
+		if access.Scans {
+			continue // the routine's price has it
+		}
 		root := access.Address.Root()
 		if v := access.Value; !access.Store && v.Op != flow.Input {
 			if v.Op != flow.Load || v.Args[0] != access.Address || loaded[v] || c.uses[v.ID] == 0 {

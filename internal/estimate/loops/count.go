@@ -345,7 +345,8 @@ func (t *tally) tripsOf(l *flow.Loop) []piece {
 		}
 	}
 	t.nonlinear = false
-	if l.Trips != nil {
+	seen := t.binding.observedLoop(l, 0, false)
+	if l.Trips != nil && (l.Counted() || seen == nil) {
 		if pieces := t.evaluate(l.Trips); !slices.ContainsFunc(pieces, piece.unknown) {
 			if !l.Counted() {
 				t.inexact = true
@@ -358,7 +359,10 @@ func (t *tally) tripsOf(l *flow.Loop) []piece {
 		t.failed = true
 		return nil
 	}
-	if _, blind := t.blind[l]; !blind {
+	_, blind := t.blind[l]
+	if seen != nil && (!blind || seen.Guesses == 0) {
+		return estimate(guess{trips: seen.Trips(), basis: t.binding.basisOf(seen)})
+	} else if !blind {
 		return estimate(uninformed)
 	}
 	return estimate(t.guessTrips(l, t.binding, t.rowsOf(l, t.Trips), func(v *flow.Value) float64 {

@@ -33,6 +33,7 @@ func (s *sampler) sampled(l *flow.Loop) *sampledLoop {
 	}
 	parent, odds := s.sampled(l.Parent()), s.oddsOf(l.Guard)
 	s.sampleTrips(l, out)
+	s.observeTrips(l, out)
 	for i := range width {
 		entries := parent.weight[i] * odds[i]
 		out.weight[i] = min(entries*out.trips[i], maxIterations)
@@ -41,6 +42,8 @@ func (s *sampler) sampled(l *flow.Loop) *sampledLoop {
 	out.iterations = out.weight.mean()
 	return out
 }
+
+const sampledBasis = "sampled"
 
 // maxIterations keeps the counts of absurdly deep nests finite.
 const maxIterations = 1e24
@@ -54,7 +57,7 @@ func (s *sampler) sampleTrips(l *flow.Loop, out *sampledLoop) {
 	}
 	if l.Stated != nil || l.Trips != nil && !l.Open && len(l.Exits) == 0 {
 		if l.Stated == nil && out.basis == "" && s.natures[l.Trips.ID]&fromData != 0 {
-			out.basis = "sampled"
+			out.basis = sampledBasis
 		}
 		return
 	}
@@ -63,12 +66,12 @@ func (s *sampler) sampleTrips(l *flow.Loop, out *sampledLoop) {
 	var origin nature
 	for _, v := range controls(l) {
 		origin |= s.natures[v.ID]
-		if s.restsOnDefault(v, map[*flow.Value]bool{}) {
+		if s.restsOnDefault(v) {
 			origin |= fromData | fromDefault
 		}
 	}
 	if origin&(fromData|hashed) != 0 && out.basis == "" {
-		out.basis = "sampled"
+		out.basis = sampledBasis
 	}
 	// Made-up data says little about an end that depends on what the program itself computes.
 	for i := range width {
@@ -86,21 +89,22 @@ func (s *sampler) sampleTrips(l *flow.Loop, out *sampledLoop) {
 	}
 }
 
-// restsOnDefault reports whether a value uses a real number that nobody gave, such as a tolerance.
-func (s *sampler) restsOnDefault(v *flow.Value, seen map[*flow.Value]bool) bool {
+func (s *sampler) restsOnDefault(v *flow.Value) bool {
+	return s.anyLeaf(v, map[*flow.Value]bool{}, func(leaf *flow.Value) bool {
+		return s.assumed[leaf] && (leaf.Type.Class == flow.Real || !s.Used[leaf.Name])
+	})
+}
+
+// anyLeaf reports whether a value is computed from an input that satisfies test.
+func (s *sampler) anyLeaf(v *flow.Value, seen map[*flow.Value]bool, test func(*flow.Value) bool) bool {
 	if seen[v] || v.Op == flow.Load && !IsLeaf(v) {
 		return false
 	}
 	seen[v] = true
 	if IsLeaf(v) {
-		return s.assumed[v] && (v.Type.Class == flow.Real || !s.Used[v.Name])
+		return test(v)
 	}
-	for _, source := range sources(v) {
-		if s.restsOnDefault(source, seen) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(sources(v), func(source *flow.Value) bool { return s.anyLeaf(source, seen, test) })
 }
 
 // How far the odds seen on made-up data are moved towards one half.
@@ -119,7 +123,12 @@ func (s *sampler) oddsOf(guard *flow.Value) *weights {
 	}
 	out := &weights{}
 	s.odds[guard] = out
+	observed, known := s.observedOdds(guard)
 	switch origin := s.natures[guard.ID]; {
+	case known:
+		for i := range out {
+			out[i] = observed
+		}
 	case guard.Op == flow.And:
 		*out = *s.oddsOf(guard.Args[0])
 		for i, odds := range s.oddsOf(guard.Args[1]) {
@@ -150,7 +159,7 @@ func (s *sampler) oddsOf(guard *flow.Value) *weights {
 				doubt = oneSidedDoubt
 			}
 		}
-		if guard.Varies == 0 && guard.Op != flow.Const && (origin&fromData != 0 || s.restsOnDefault(guard, map[*flow.Value]bool{})) {
+		if guard.Varies == 0 && guard.Op != flow.Const && (origin&fromData != 0 || s.restsOnDefault(guard)) {
 			// A flag or an error check: the time of interest is that of the path that does the work.
 			values, doubt = s.uniform(1), 0
 		}

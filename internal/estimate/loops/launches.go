@@ -180,7 +180,7 @@ func (p *profiler) addTransfers(c *flow.Construct, count float64, present map[*f
 		if d.Has("exit") {
 			delete(present, root)
 		}
-		t := cost.Transfer{Loop: p.billedLoop(c), Count: count, Allocates: !onDevice(root) && !d.Has("update") && !d.Has("exit")}
+		t := cost.Transfer{Array: root.Label(), Loop: p.billedLoop(c), Count: count, Allocates: !onDevice(root) && !d.Has("update") && !d.Has("exit")}
 		if m.Always || !onDevice(root) {
 			t.To, t.From = m.Direction == "to" || m.Direction == "tofrom", m.Direction == "from" || m.Direction == "tofrom"
 		}

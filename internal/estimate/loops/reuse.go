@@ -223,6 +223,12 @@ func (p *profiler) addReuse(s *sweep, spans []span) {
 			r.Pattern, r.Distance, r.Common = cost.Random, max(r.Distance, s.lines[0]), max(r.Distance, s.lines[0])
 			r.PageDistance = max(r.PageDistance, s.pages[0])
 		}
+		if cold := p.coldBytes(s.Array); depth == 0 && cold > r.Distance {
+			r.Distance, r.PageDistance = cold, max(r.PageDistance, cold/pageBytes)
+			if s.lines[0] < pageBytes && cold > 16*s.lines[0] {
+				r.Pattern = cost.Random // too short for a prefetcher to catch up
+			}
+		}
 		r.Exchanged = r.Replicated && p.Arrays[s.Array].Written
 		if s.stored {
 			r.Written = r.Bytes

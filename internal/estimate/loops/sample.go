@@ -57,6 +57,8 @@ type sampler struct {
 	ranges     map[*flow.Value]int64
 	// assumed holds the inputs that got a default.
 	assumed map[*flow.Value]bool
+	// branches holds the counts that the whole run has for tests.
+	branches map[*flow.Value]observedBranch
 	// effort counts evaluations, so that simulations can be cut short.
 	effort int
 	// slabs holds the lanes, of which used are taken from the last.
@@ -94,6 +96,9 @@ func (a *Analysis) newSampler(b *Binding) *sampler {
 	own := len(a.Values())
 	s.root = &frame{sampler: s, memo: make([]*lanes, own), first: int32(a.Size() - own)}
 	s.inherited = map[*flow.Value]*lanes{}
+	if b.Run != nil {
+		s.observeBranches()
+	}
 	return s
 }
 
@@ -348,7 +353,7 @@ func tableValue(entry *ast.Node, t flow.Type, otherwise int64) int64 {
 // statedRange bounds an array's elements, if a comment does so in terms of sizes that are known.
 func (s *sampler) statedRange(array *flow.Value) (least, most float64, stated bool) {
 	extent, _ := s.Extent(array)
-	if extent.Most == nil || s.restsOnDefault(extent.Most, map[*flow.Value]bool{}) {
+	if extent.Most == nil || s.restsOnDefault(extent.Most) {
 		return 0, 0, false
 	}
 	return s.number(extent.Least), s.number(extent.Most), true

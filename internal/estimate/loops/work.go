@@ -53,6 +53,7 @@ func (a *Analysis) Profile(b *Binding) *Profile {
 	}
 	p.findReuse()
 	p.addUnwrittenMaps()
+	p.findRoutines()
 	return profile
 }
 

@@ -195,10 +195,10 @@ func (m *Model) Estimate(c *kernel.Case, predictor string) (Estimate, error) {
 	if err != nil {
 		return e, err
 	}
-	e.Signals.Observe(answer, basic.Bill.Seconds())
+	e.Signals.Observe(answer, basic.Bill.Seconds()-basic.Bill.Routines)
 	if predictor == Graph {
 		// The formulas say what more chips or a lower precision would change.
-		e.Seconds = max(answer.Total*c.Bill.Seconds()/basic.Bill.Seconds(), c.Bill.Floor)
+		e.Seconds = max(answer.Total*c.Bill.Seconds()/basic.Bill.Seconds(), c.Bill.Floor) + c.Bill.Routines
 		return e, nil
 	}
 	trust := float32(1)

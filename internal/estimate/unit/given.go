@@ -91,7 +91,7 @@ const unusedPrefix = "nothing uses the size "
 // a function through its callers, or be the basis of an estimate that some notes explain.
 func Unused(functions []*Function, set map[string]float64, notes func() []string) (warnings []parser.Warning) {
 	for _, name := range slices.Sorted(maps.Keys(set)) {
-		if len(functions) == 0 || slices.ContainsFunc(functions, func(f *Function) bool { return f.takes(name) }) ||
+		if len(functions) == 0 || functions[0].Unit.Whole.took(name) || slices.ContainsFunc(functions, func(f *Function) bool { return f.takes(name) }) ||
 			slices.ContainsFunc(notes(), func(note string) bool { return strings.Contains(note, "(from "+name+")") }) {
 			continue
 		}
@@ -135,8 +135,8 @@ func CheckTimed(defaulted []string, set map[string]float64, ignored []string) er
 
 func (f *Function) takes(name string) bool {
 	_, own := f.inputs()[name]
-	return own || slices.ContainsFunc(f.Unit.Code().CallsLeadingTo(f.Function), func(call program.Call) bool {
-		_, callers := f.Unit.functions[call.Caller].inputs()[name]
+	return own || slices.ContainsFunc(f.Unit.Whole.Calls().CallsLeadingTo(f.Function), func(call program.Call) bool {
+		_, callers := f.Unit.Whole.Of(call.Caller).inputs()[name]
 		return callers
 	})
 }

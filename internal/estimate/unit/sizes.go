@@ -7,6 +7,7 @@ import (
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/base/sizes"
+	"github.com/loopcast/loopcast/internal/estimate/counts"
 	"github.com/loopcast/loopcast/internal/estimate/loops"
 	"github.com/loopcast/loopcast/internal/safety/deps"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
@@ -15,6 +16,9 @@ import (
 // Given holds the sizes that the user supplies, other than in comments.
 type Given struct {
 	Set, Config map[string]float64
+	// Run, unless it is nil, holds the counts of the whole program. Rescaled says that Set is not what they were made with.
+	Run      *counts.Run
+	Rescaled bool
 }
 
 // Size is the value that a name took, and where that came from.
@@ -32,10 +36,15 @@ const (
 	FromCode    = "code"
 	FromCaller  = "caller"
 	FromBounds  = "array bounds"
+	FromProfile = "profile"
+	FromGuess   = "guess"
 	FromDefault = "default"
 )
 
 func (s Size) String() string { return s.Name + " = " + sizes.Number(s.Value) + " (" + s.Source + ")" }
+
+// Guessed reports whether nothing gave the size.
+func (s Size) Guessed() bool { return s.Source == FromGuess || s.Source == FromDefault }
 
 const unnamed = "an unnamed size"
 
@@ -69,14 +78,12 @@ func (f *Function) Bind(a *loops.Analysis, given Given) *loops.Binding {
 		}
 	}
 	slices.Sort(b.Spare)
-	for name := range a.Used {
-		if _, found := b.Given[name]; !found && !f.constants()[name] || name == "" {
-			derived := f.derived(given, 0)
-			b.Derived, b.Sources = derived.Derived, derived.Sources
-			break
-		}
+	if given.Run.Of(f.Function) != nil {
+		f.takeFromRun(a, b, given)
+	} else {
+		f.takeFromCode(a, b, given)
 	}
-	if slices.ContainsFunc(a.Sizes, func(v *flow.Value) bool { return f.source(v, b, given) == FromDefault }) {
+	if b.Run == nil && slices.ContainsFunc(a.Sizes, func(v *flow.Value) bool { return f.source(v, b, given) == FromDefault }) {
 		b.Default = defaultSize(a, b)
 	} else {
 		// Only strides and offsets are unknown; the largest size is the likeliest stride.
@@ -88,6 +95,40 @@ func (f *Function) Bind(a *loops.Analysis, given Given) *loops.Binding {
 		}
 	}
 	return b
+}
+
+func (f *Function) takeFromCode(a *loops.Analysis, b *loops.Binding, given Given) {
+	for name := range a.Used {
+		if _, found := b.Given[name]; !found && !f.constants()[name] || name == "" {
+			derived := f.derived(Given{Set: given.Set, Config: given.Config}, 0)
+			b.Derived, b.Sources = derived.Derived, derived.Sources
+			return
+		}
+	}
+}
+
+// takeFromRun gives a function the sizes that it has in the whole program's run.
+func (f *Function) takeFromRun(a *loops.Analysis, b *loops.Binding, given Given) {
+	b.Run, b.Rescaled, b.Derived, b.Sources = given.Run, given.Rescaled, map[string]float64{}, map[string]string{}
+	for name, size := range given.Run.Of(f.Function).Sizes {
+		if f.constants()[name] && !slices.ContainsFunc(f.Params, func(p *ast.Var) bool { return p.Name == name }) {
+			continue
+		}
+		b.Derived[name], b.Sources[name] = size.Value, FromCaller
+		if size.Guesses != 0 {
+			b.Sources[name] = FromGuess
+		}
+	}
+	for name, x := range a.SizesFromTrips(given.Run) {
+		switch {
+		case given.Run.Profiled && math.Abs(x-b.Derived[name]) > 0.1*x, given.Run.Profiled && b.Sources[name] == FromGuess:
+			b.Derived[name], b.Sources[name] = x, FromProfile
+		case b.Sources[name] == "" && given.Run.GuessesIn(f.Def) == 0:
+			b.Derived[name], b.Sources[name] = x, FromCaller
+		case b.Sources[name] == "":
+			b.Derived[name], b.Sources[name] = x, FromGuess
+		}
+	}
 }
 
 // defaultSize searches for the common size at which the innermost loops run about defaultIterations times.
@@ -194,16 +235,16 @@ func (f *Function) derived(given Given, depth int) *loops.Binding {
 	}
 	b := &loops.Binding{Given: f.Merge(given), Default: 1}
 	f.derive(b, given, depth)
-	f.derivedAt[depth].Store(&derivation{Given{maps.Clone(given.Set), given.Config}, b})
+	f.derivedAt[depth].Store(&derivation{Given{Set: maps.Clone(given.Set), Config: given.Config}, b})
 	return b
 }
 
 func (f *Function) fromCallers(leaves []*flow.Value, given Given, depth int) map[string]float64 {
 	var best map[string]float64
 	greatest := math.Inf(-1)
-	all := f.Unit.Code().Callers(f.Function)
+	all := f.Unit.Whole.Calls().Callers(f.Function)
 	for _, definition := range all[:min(len(all), max(maxCallersAsked>>depth, 1))] {
-		caller := f.Unit.functions[definition]
+		caller := f.Unit.Whole.Of(definition)
 		if depth == maxCallerDepth || len(leaves) == 0 {
 			break
 		}

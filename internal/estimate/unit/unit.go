@@ -16,17 +16,16 @@ import (
 	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/internal/safety/deps"
 	"github.com/loopcast/loopcast/internal/safety/nest"
-	"github.com/loopcast/loopcast/internal/safety/openmp"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 // Unit is a parsed file with its analyses. It is safe for concurrent use.
 type Unit struct {
 	*ast.File
+	Whole     *Program
 	Code      func() *program.Program
 	settings  nest.Settings
 	estimates func() *deps.Estimates
-	setting   func() *openmp.Setting
 	functions map[*ast.Function]*Function
 	byName    map[string]*Function
 }
@@ -43,17 +42,21 @@ type Function struct {
 	// constants holds the names of the constants that --set could override.
 	constants func() map[string]bool
 	// inputs holds the type of every name that can be set.
-	inputs    func() map[string]flow.Type
-	programs  sync.Map // of a Key to *overriddenProgram
-	derivedAt [maxCallerDepth + 1]atomic.Pointer[derivation]
+	inputs     func() map[string]flow.Type
+	fromMemory func() []*flow.Value
+	programs   sync.Map // of a Key to *overriddenProgram
+	derivedAt  [maxCallerDepth + 1]atomic.Pointer[derivation]
 }
 
-// New prepares to analyse a file.
+// New prepares to analyse a file that is a program by itself.
 func New(file *ast.File, settings nest.Settings) *Unit {
-	u := &Unit{File: file, settings: settings, functions: map[*ast.Function]*Function{}, byName: map[string]*Function{}}
-	u.Code = sync.OnceValue(func() *program.Program { return program.New(file) })
+	return newProgram([]*ast.File{file}, settings).Units[0]
+}
+
+func newUnit(file *ast.File, whole *Program, settings nest.Settings) *Unit {
+	u := &Unit{File: file, Whole: whole, settings: settings, functions: map[*ast.Function]*Function{}, byName: map[string]*Function{}}
+	u.Code = sync.OnceValue(func() *program.Program { return program.New(file, whole.Calls()) })
 	u.estimates = sync.OnceValue(func() *deps.Estimates { return deps.NewEstimates(u.Code()) })
-	u.setting = sync.OnceValue(func() *openmp.Setting { return openmp.NewSetting(u.Code()) })
 	for _, fn := range file.Functions {
 		u.functions[fn] = u.Adopt(fn)
 		u.byName[fn.Name] = u.functions[fn]
@@ -67,6 +70,7 @@ func (u *Unit) Adopt(fn *ast.Function) *Function {
 	f.safety = sync.OnceValue(func() *nest.Function { return nest.NewFunction(u.estimates(), fn, u.settings) })
 	f.Deps = func() *deps.Analysis { return f.safety().Estimate() }
 	f.Program = func() *flow.Program { return f.Deps().Program }
+	f.fromMemory = sync.OnceValue(f.findFromMemory)
 	f.inputs = sync.OnceValue(f.findInputs)
 	f.constants = sync.OnceValue(func() map[string]bool {
 		names := map[string]bool{}
@@ -200,7 +204,7 @@ func (f *Function) Build(options flow.Options) *flow.Program {
 
 // Regions lists the function's. resident is the user's word that its arrays are on the device.
 func (f *Function) Regions(resident bool) []*schedule.Region {
-	return schedule.Regions(f.safety(), f.Unit.setting().Of(f.Function), resident)
+	return schedule.Regions(f.safety(), f.Unit.Whole.setting().Of(f.Function), resident)
 }
 
 // Guard turns a panic in the analysis into an error, so that one odd file cannot end a caller's program. Defer it.

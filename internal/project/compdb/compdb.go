@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,6 +71,18 @@ func (f *Finder) Builds(path string) ([][]string, error) {
 		return nil, near.err
 	}
 	return f.builds(near.database, path)
+}
+
+// Sources lists the real paths of all the files in a file's database, if that has the file.
+func (f *Finder) Sources(path string) []string {
+	db := f.named
+	if db == nil {
+		db = f.nearest(filepath.Dir(path)).database
+	}
+	if db == nil || db.entries[files.Real(path)] == nil {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(db.entries))
 }
 
 // nearest remembers its answer for each folder on the way, since score asks again on every line.

@@ -32,6 +32,8 @@ type Config struct {
 	Model, Predictor                string
 	Flags                           []string
 	CompileCommands                 string
+	Entry, Profile                  string
+	Args                            []string
 	Paths, Exclude                  []string
 	MinSpeedup, MinSeconds          *float64
 	FailOn                          []string
@@ -87,6 +89,7 @@ func Parse(path string, text []byte) (*Config, error) {
 }
 
 const keys = "version, devices, threads, sizes, model, predictor, include, define, compile_commands, paths, exclude, " +
+	"entry, args, profile, " +
 	"min_speedup, min_time, fail_on, strict_alias, strict_fp, assume_distinct, reorder_fp, resident"
 
 func (c *Config) set(key string, node *yaml.Node) (err error) {
@@ -137,6 +140,12 @@ func (c *Config) setValue(key, value string) (err error) {
 		c.Model = c.resolve(value)
 	case "compile_commands":
 		c.CompileCommands = c.resolve(value)
+	case "entry":
+		c.Entry = value
+	case "args":
+		c.Args, err = files.SplitCommand(value, false)
+	case "profile":
+		c.Profile = c.resolve(value)
 	case "predictor":
 		c.Predictor = strings.ToLower(value)
 		if !slices.Contains(model.Predictors, c.Predictor) {

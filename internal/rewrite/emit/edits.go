@@ -35,7 +35,7 @@ func byPosition(a, b Edit) int {
 }
 
 // editsOf prints a variant's tree, and keeps the lines that differ from the original's.
-func editsOf(changes *schedule.Changes, b *builder, tree []*ast.Node) (edits []Edit) {
+func editsOf(changes *schedule.Changes, b *builder, tree []*ast.Node, builds string) (edits []Edit) {
 	region := changes.Region
 	span := region.Span()
 	source := span.Source
@@ -43,7 +43,7 @@ func editsOf(changes *schedule.Changes, b *builder, tree []*ast.Node) (edits []E
 	// The blanks before the region are its own. What is before those only tells the printer where it stands.
 	start := max(int32(len(bytes.TrimRight(source.Text[:span.Start], " \t"))), lineStart)
 	before, _, _ := lineAround(source, max(lineStart-1, 0))
-	p := &printer{source: source, made: b.made, newline: newline, unit: indentUnit(region.Loops[0].Node, region.Function)}
+	p := &printer{source: source, made: b.made, builds: builds, newline: newline, unit: indentUnit(region.Loops[0].Node, region.Function)}
 	p.out = slices.Clone(source.Text[before:span.Start])
 	p.region(region.Statements, tree)
 

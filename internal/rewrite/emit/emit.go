@@ -29,6 +29,8 @@ type Variant struct {
 	// Same is set if the region already has exactly these directives.
 	Same bool
 
+	// Holdable is set if it runs on the device whenever the tests in Statements pass and its sections are apart.
+	Holdable bool
 	// written is the tree that the edits give.
 	written []*ast.Node
 	edits   func() []Edit
@@ -43,16 +45,31 @@ func Apply(region *schedule.Region, r schedule.Recipe) (*Variant, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes := s.Changes()
+	return write(s.Changes(), r)
+}
+
+// Hold makes a data region round a loop, for the Holdable variants that edited gives its callees.
+func Hold(region *schedule.Region, edited map[ast.Symbol]*ast.Function) (*Variant, error) {
+	s, err := region.Hold(edited)
+	if err != nil {
+		return nil, err
+	}
+	return write(s.Changes(), schedule.Recipe{})
+}
+
+func write(changes *schedule.Changes, r schedule.Recipe) (*Variant, error) {
+	region := changes.Region
 	guards, conditions := placeGuards(changes)
+	builds := guardBuilds(conditions, r, region)
 	priced, written := newBuilder(changes, guards, true), newBuilder(changes, guards, false)
 	v := &Variant{Recipe: r, Compounds: changes.Compounds, Statements: priced.region(), written: written.region()}
 	if err := checkNames(region.Code.File, written.added); err != nil {
 		return nil, err
 	}
 	v.describe(conditions, changes.Notes)
+	v.Holdable = r.Base == schedule.GPU && r.Mapped && r.LeastIterations == 0 && onlySectionsCompared(conditions)
 	v.Same = !r.Interchange && slices.Equal(directivesOf(v.written), directivesOf(region.Statements))
-	v.edits = sync.OnceValue(func() []Edit { return editsOf(changes, written, v.written) })
+	v.edits = sync.OnceValue(func() []Edit { return editsOf(changes, written, v.written, builds) })
 	return v, nil
 }
 
@@ -72,12 +89,29 @@ func (v *Variant) describe(conditions []nest.Condition, notes []string) {
 	v.OtherNeeds = nest.Describe(slices.DeleteFunc(open, nest.Condition.ChangesRounding), true)
 }
 
+// Needing is the variant with one more need.
+func (v *Variant) Needing(need string) *Variant {
+	more := *v
+	more.Needs, more.OtherNeeds = append(slices.Clip(v.Needs), need), append(slices.Clip(v.OtherNeeds), need)
+	return &more
+}
+
 // Edits lists the changes to the file. There are none while the variant needs anything but, with reorderFP, leave to reorder totals.
 func (v *Variant) Edits(reorderFP bool) []Edit {
 	if v.edits == nil || len(v.OtherNeeds) > 0 || v.Reorders && !reorderFP {
 		return nil
 	}
 	return v.edits()
+}
+
+// Lines lists those of the loops that have a directive, unless the variant is the code as written.
+func (v *Variant) Lines() (lines []int) {
+	for n := range ast.Within(v.Statements...) {
+		if n.Kind == ast.Omp && n.Body().IsLoop() && n.Directive.BindsLoop() && !v.Same {
+			lines = append(lines, n.Body().Loop.Header.Line())
+		}
+	}
+	return lines
 }
 
 func directivesOf(statements []*ast.Node) (texts []string) {

@@ -3,6 +3,7 @@ package emit
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/loopcast/loopcast/internal/rewrite/schedule"
@@ -57,6 +58,9 @@ func placeGuards(changes *schedule.Changes) (map[*ast.Node]*guard, []nest.Condit
 	for _, g := range order {
 		g.settle(changes.Region.Code.File)
 		all = append(all, g.conditions...)
+		if g.change.Worth != nil {
+			all = append(all, *g.change.Worth)
+		}
 	}
 	return guards, all
 }
@@ -202,4 +206,37 @@ func (g *guard) tests(early []*ast.Node, priced bool) (tests []*ast.Node) {
 		}
 	}
 	return tests
+}
+
+// guardBuilds settles the doubts that an #if round each new directive removes, and returns its expression.
+// Other builds then have the code as it was, so nothing but directives may change.
+func guardBuilds(conditions []nest.Condition, r schedule.Recipe, region *schedule.Region) string {
+	copies := slices.ContainsFunc(conditions, func(c nest.Condition) bool { return isGuarded(c) && c.NeedsOriginal })
+	if r.Base != schedule.CPU || r.Interchange || region.HasDirectives() || copies {
+		return ""
+	}
+	var tests []string
+	for i, c := range conditions {
+		if c.Build == "" || c.State != nest.Open {
+			continue
+		}
+		conditions[i].State, conditions[i].Text = nest.Guarded, "the build has "+c.Build
+		if !slices.Contains(tests, c.Build) {
+			tests = append(tests, c.Build)
+		}
+	}
+	return strings.Join(tests, " && ")
+}
+
+// onlySectionsCompared reports whether every test of addresses is one that map clauses need.
+func onlySectionsCompared(conditions []nest.Condition) bool {
+	separating := map[string]bool{}
+	for _, c := range conditions {
+		for _, test := range c.Tests {
+			separating[ast.Format(test)] = separating[ast.Format(test)] || c.Kind == deps.Separate && test.Op == "||" && len(c.Tests) == 1
+		}
+	}
+	return !slices.ContainsFunc(conditions, func(c nest.Condition) bool {
+		return isGuarded(c) && c.AboutAddresses() && slices.ContainsFunc(c.Tests, func(test *ast.Node) bool { return !separating[ast.Format(test)] })
+	})
 }

@@ -16,6 +16,8 @@ type printer struct {
 	out    []byte
 	// newline ends a line, and unit is one level of indentation.
 	newline, unit string
+	// builds, unless it is empty, is an #if expression for the builds that get the new directives.
+	builds string
 	// extra is added to the indentation of each line that is copied.
 	extra string
 	// copied is the end of a comment that has been written ahead of its turn.
@@ -182,8 +184,15 @@ func (p *printer) wrapper(old []*ast.Node, n *ast.Node) {
 	switch {
 	case n.Kind == ast.Omp:
 		p.startLine(indent)
+		lineEnd := p.newline + p.deeper(indent)
+		if p.builds != "" {
+			p.write("#if " + p.builds + lineEnd)
+		}
 		p.pragma(n.Directive, indent)
-		p.write(p.newline + p.deeper(indent))
+		if p.builds != "" {
+			p.write(lineEnd + "#endif")
+		}
+		p.write(lineEnd)
 		p.region(old, n.Kids)
 	case n.Kind == ast.If:
 		p.version(old, n, indent)

@@ -139,6 +139,9 @@ func (b *builder) directed(g *guard, body *ast.Node) *ast.Node {
 	if b.priced && d.Offloads() && g.change.Sealed {
 		tests = b.guards[nil].tests(tests, true)
 	}
+	if worth := g.change.Worth; worth != nil && !b.priced {
+		tests = slices.Concat(worth.Tests, tests)
+	}
 	if len(tests) == 0 {
 		return b.directive(&d, body)
 	}

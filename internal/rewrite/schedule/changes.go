@@ -34,6 +34,8 @@ type Change struct {
 	Conditions []nest.Condition
 	// WhenRunning holds tests that must pass for the directive's map clauses to make sense.
 	WhenRunning []*ast.Node
+	// Worth, unless it is nil, tests that the directive pays. It goes in the directive's own if clause.
+	Worth *nest.Condition
 	// Sealed is set if nothing may be put between the statement and what holds it.
 	Sealed bool
 }
@@ -92,6 +94,8 @@ func needingOriginal(conditions []nest.Condition) []nest.Condition {
 func (s Schedule) aboutData(conditions []nest.Condition, data *nest.Data) []nest.Condition {
 	conditions = needingOriginal(conditions)
 	for i, c := range conditions {
+		// Kernels in callees map their own data when a data region round them does not.
+		conditions[i].NeedsOriginal = len(s.kernels) > 0 || c.First
 		if c.Kind == deps.Separate && s.region.Offloaded() {
 			conditions[i].State, conditions[i].Tests = nest.Stated, nil
 		}
@@ -115,6 +119,12 @@ func (s Schedule) addKernel(c *Changes, k kernel) {
 	}
 	c.Compounds = c.Compounds || k.permit.Compounds()
 	conditions := slices.Concat(k.permit.Conditions, k.permit.OnOtherThreads())
+	if least := s.recipe.LeastIterations; least > 0 {
+		change.Worth = k.permit.AtLeast(least)
+	}
+	if worth := change.Worth; worth != nil && (onGPU || k.simd || worth.State == nest.Open) {
+		conditions, change.Worth = append(conditions, *worth), nil
+	}
 	if onGPU || k.simd {
 		conditions = needingOriginal(conditions)
 	}
@@ -153,6 +163,11 @@ func (s Schedule) addOffload(c *Changes, k kernel, change *Change) {
 	for _, callee := range s.region.Code.Callees(k.loop.Node) {
 		// One in a header, or further down, is left to OpenMP 5's implicit declare target.
 		span := callee.Def.Span
+		if callee.File != s.region.Code.File && !callee.DeclareTarget {
+			text := fmt.Sprintf("%s is built for the device too", callee.Name)
+			remedy := fmt.Sprintf(`put "#pragma omp declare target(%s)" after it in %s`, callee.Name, span.File())
+			change.Conditions = append(change.Conditions, nest.Condition{Kind: deps.Unchecked, Text: text, Remedy: remedy})
+		}
 		above := span.Source == k.loop.Node.Span.Source && span.End <= s.region.Function.Def.Span.Start
 		if above && !callee.DeclareTarget && !callee.Def.Buried && !slices.Contains(c.Declared, callee) {
 			c.Declared = append(c.Declared, callee)

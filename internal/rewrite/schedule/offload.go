@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -207,4 +208,24 @@ func (r *Region) checkOnlyUser(data *flow.Construct, root *flow.Value) error {
 		}
 	}
 	return nil
+}
+
+// Hold puts a data region round the loop, for the kernels of its callees. edited holds those as they then are.
+func (r *Region) Hold(edited map[ast.Symbol]*ast.Function) (Schedule, error) {
+	s := Schedule{region: r, recipe: Recipe{Base: GPU, Mapped: true}, code: r.code()}
+	switch {
+	case r.Span().Source != r.Code.Source:
+		return s, errors.New("the loop is in another file")
+	case r.HasDirectives():
+		return s, fmt.Errorf("the loop on line %d has directives of its own", r.Line())
+	}
+	if err := cmp.Or(r.checkReplaceable(), r.checkDataOnHost(), s.untouchable(s.code.Loops[0])); err != nil {
+		return s, err
+	}
+	data, err := s.code.Hold(edited)
+	if err != nil {
+		return s, err
+	}
+	s.held = &heldData{data, data.Conditions}
+	return s, nil
 }

@@ -36,6 +36,8 @@ type Recipe struct {
 	// Schedule is "", "static", "dynamic" or "guided".
 	Schedule                        string
 	Chunk, Threads, Teams, TeamSize int
+	// LeastIterations, unless it is 0, leaves a shorter nest on one thread. It is no part of the name.
+	LeastIterations float64
 }
 
 // AsWritten is the name of the zero Recipe.

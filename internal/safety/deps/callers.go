@@ -56,7 +56,7 @@ type callSite struct {
 // CallsIn lists the calls that a program's own text makes of a function.
 func CallsIn(p *flow.Program, fn *ast.Function) (calls []*flow.Call) {
 	for _, call := range p.Calls {
-		if call.Via == nil && call.Node.Kind == ast.Call && call.Node.Text == fn.Name && len(call.Args) == len(fn.Params) {
+		if call.Via == nil && call.Node.Kind == ast.Call && call.Node.Func != nil && call.Node.Func.Symbol() == fn.Symbol() && len(call.Args) == len(fn.Params) {
 			calls = append(calls, call)
 		}
 	}

@@ -47,7 +47,7 @@ func (s *speller) macro(v *flow.Value) *ast.Node {
 	if text := s.Spelling(v); text != nil && s.inLoops(text) && s.meansTheSame(text) {
 		return text
 	}
-	if v.Op != flow.Named && !v.IsMacro() || v.Node == nil || !s.Function.Sees(v.Name) {
+	if v.Op != flow.Named && !v.IsMacro() || v.Node == nil || !s.Function.Sees(v.Name) || !s.Code.Holds(v.Node.Span) {
 		return nil
 	}
 	for variable := range s.scope.All() {

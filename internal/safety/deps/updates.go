@@ -210,5 +210,5 @@ func (s *search) reducedLength(root *flow.Value, accesses []*flow.Access, v *Ver
 
 func (s *search) cannotBeNamed(n *ast.Node) bool {
 	return n.Symbol != "" && !s.Function.Sees(n.Symbol) || n.Kind == ast.SizeOf || n.Kind == ast.Cast || n.Unsettled ||
-		n.Varying != nil && n.Varying.Text == ""
+		n.Varying != nil && n.Varying.Text == "" || !s.Code.Holds(n.Span)
 }

@@ -274,6 +274,8 @@ func (r *reader) call(n *ast.Node) bool {
 	switch {
 	case n.Func == nil:
 		r.refuse(n, "the call through %s may do anything", n.Text)
+	case n.Func.Elsewhere != nil && !r.code.Whole.Small(n.Func.Elsewhere):
+		r.refuse(n, "%s and its callees are too large to follow", n.Text)
 	case library == nil && n.Func.Def == nil:
 		r.refuse(n, "%s is defined elsewhere, so it may keep state or write to memory", n.Text)
 	case library == nil:

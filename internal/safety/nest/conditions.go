@@ -38,6 +38,8 @@ type Condition struct {
 	NeedsOriginal bool
 	// First is set if the changed code's other tests are safe to evaluate only once these have passed.
 	First bool
+	// Build, if it is set, is an #if expression that shows the condition just before the nest.
+	Build string
 }
 
 // AboutAddresses reports whether the condition says that some memory is not some other.

@@ -187,13 +187,13 @@ func (c *Code) Admit(loops ...*flow.Loop) (*Nest, error) {
 	key := nestKey{loops[0], len(loops)}
 	known, found := c.nests[key]
 	if !found {
-		known.nest, known.err = c.admit(loops)
+		known.nest, known.err = c.admit(loops, nil)
 		c.nests[key] = known
 	}
 	return known.nest, known.err
 }
 
-func (c *Code) admit(loops []*flow.Loop) (*Nest, error) {
+func (c *Code) admit(loops []*flow.Loop, edited map[ast.Symbol]*ast.Function) (*Nest, error) {
 	if c.outlined.Irregular != "" {
 		return nil, errors.New(c.outlined.Irregular)
 	}
@@ -207,13 +207,17 @@ func (c *Code) admit(loops []*flow.Loop) (*Nest, error) {
 		return nil, err
 	}
 	n.analysis = deps.Settle(func(mayWrap map[*ast.Node]bool) *flow.Program {
-		return c.outlined.Refine(loops, statements, flow.Options{Precision: flow.Detailed, MayWrap: mayWrap})
+		return c.outlined.Refine(loops, statements, flow.Options{Precision: flow.Detailed, MayWrap: mayWrap, Edited: edited})
 	}, deps.Context{Statements: statements, ReadLater: n.readLater, Likely: c.likelyInputs})
 	for _, macro := range n.analysis.AsDefined {
 		doubts = append(doubts, definedAlike(macro))
 	}
 	for _, doubt := range doubts {
-		n.doubts = append(n.doubts, Condition{Kind: deps.Unchecked, Text: doubt.Text, State: Open})
+		open := Condition{Kind: deps.Unchecked, Text: doubt.Text, State: Open}
+		if doubt.Build != "" && n.span.Contains(doubt.Span) {
+			open.Build = doubt.Build
+		}
+		n.doubts = append(n.doubts, open)
 	}
 	return n, nil
 }

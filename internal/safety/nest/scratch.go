@@ -88,7 +88,7 @@ func (n *Nest) refilled(v *ast.Var, path []*ast.Node) bool {
 		if !node.IsLoop() || node.Span.Overlaps(n.span) {
 			return false
 		}
-		other, err := fn.Code([]*ast.Node{node}, node).admit([]*flow.Loop{fn.loops().outlined[node.Loop]})
+		other, err := fn.Code([]*ast.Node{node}, node).admit([]*flow.Loop{fn.loops().outlined[node.Loop]}, nil)
 		if err != nil || len(other.doubts) > 0 || slices.ContainsFunc(other.analysis.Granted, func(c deps.Condition) bool { return c.Kind == deps.Numeric }) {
 			return false
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/analysis/program"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/internal/syntax/libc"
 )
 
 // Surroundings is what the rest of the program may have done when a function runs.
@@ -18,21 +19,21 @@ type Surroundings struct {
 
 // Setting finds the surroundings of each function of a program. It is safe for concurrent use.
 type Setting struct {
-	code *program.Program
+	code *program.Graph
 	// anywhere holds what applies to every function, and indirect to those that are called through pointers.
 	anywhere, indirect Surroundings
 }
 
 // NewSetting reads a program's directives.
-func NewSetting(code *program.Program) *Setting {
+func NewSetting(code *program.Graph) *Setting {
 	s := &Setting{code: code}
-	for _, fn := range code.Functions {
+	for _, fn := range code.All {
 		for n := range fn.Def.All() {
 			if n.Kind != ast.Omp {
 				continue
 			}
 			s.anywhere.DataOnDevice = s.anywhere.DataOnDevice || n.Directive.Has("enter")
-			if n.Any(isCall) && code.Effects(n).Unseen {
+			if runsUnseenCode(code, n) {
 				s.indirect.include(n.Directive)
 			}
 		}
@@ -40,7 +41,12 @@ func NewSetting(code *program.Program) *Setting {
 	return s
 }
 
-func isCall(n *ast.Node) bool { return n.Kind == ast.Call }
+func runsUnseenCode(code *program.Graph, n *ast.Node) bool {
+	unseen := func(n *ast.Node) bool {
+		return n.Kind == ast.Unread || n.Kind == ast.Call && program.Callee(n) == nil && libc.Callee(n) == nil
+	}
+	return n.Any(unseen) || slices.ContainsFunc(code.Callees(n), func(fn *ast.Function) bool { return fn.Def.Any(unseen) })
+}
 
 func (s *Surroundings) include(d *ast.Directive) {
 	s.DataOnDevice = s.DataOnDevice || d.MovesData()

@@ -13,6 +13,8 @@ type Doubt struct {
 	Refuses bool
 	// Within, if it has a source, is the conditional branch inside which there is no doubt.
 	Within Span
+	// Build, if the doubt is about the conditional at Span, is an #if expression that holds only where this reading does.
+	Build string
 }
 
 // Doubtf makes a doubt at span.

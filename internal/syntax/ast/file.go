@@ -76,6 +76,7 @@ type Var struct {
 	FileScope bool
 
 	Internal      bool // declared static
+	Defined       bool // and not just declared extern
 	AddressTaken  bool
 	Writes        int  // assignments other than the initialiser
 	Integral      bool // of Unknown type, and used as only an integer can be
@@ -106,6 +107,11 @@ type Function struct {
 	Result *Type
 	Params []*Var
 	Def    *Node
+	// File holds the definition, after the first GlobalsBefore of its Globals.
+	File          *File
+	GlobalsBefore int
+	// Elsewhere is the definition in a linked file, for a function that this one only declares.
+	Elsewhere *Function
 	// NameSpan is the name in the definition.
 	NameSpan Span
 
@@ -125,6 +131,28 @@ type Function struct {
 	Examples []map[string]float64 // from "loopcast: sizes" comments
 	Arrays   []*ArrayNote
 	Distinct []DistinctNote
+}
+
+// Symbol identifies a defined function among linked files. An edited copy has that of its original.
+type Symbol struct {
+	File *File
+	Name string
+}
+
+// Symbol is the function's.
+func (f *Function) Symbol() Symbol { return Symbol{f.File, f.Name} }
+
+// Definition is the function with its body, in whichever linked file that is, or nil.
+func (f *Function) Definition() *Function {
+	if f == nil || f.Def != nil {
+		return f
+	}
+	return f.Elsewhere
+}
+
+// Holds reports whether a span is in the file or in one of its headers, and not in a linked file.
+func (f *File) Holds(span Span) bool {
+	return span.Source == nil || span.Source == f.Source || slices.Contains(f.Headers, span.Source)
 }
 
 // DistinctNote is a "loopcast: distinct" comment: the arrays that it names do not overlap, nor do their rows.

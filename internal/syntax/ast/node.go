@@ -70,10 +70,10 @@ type Node struct {
 	Varying   *Varying
 
 	Var   *Var      // of a Name or Decl
-	Func  *Function // of a Call whose callee is named
+	Func  *Function // of a Call whose callee is named, or of the StringLit that stands for a function's address
 	Field *Field    // of a Member
 	Of    *Type     // the operand of SizeOf
-	Text  string    // a label, or why a statement is Unread
+	Text  string    // a label, a string, a callee, or why a statement is Unread
 	Int   int64
 	Float float64
 	// Symbol names the macro or enumerator that stands for exactly this integer constant.

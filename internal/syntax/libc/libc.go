@@ -17,6 +17,7 @@ const (
 	WritesOut        // sets the scalars that its pointer arguments point to
 	Copies           // memcpy and memmove
 	Fills            // memset
+	Scans            // reads strings or blocks of any length
 	Allocates
 	Frees
 	Checks   // assert
@@ -46,7 +47,7 @@ const (
 		fmod remainder ldexp scalbn nextafter j0 j1 y0 y1 creal cimag cabs carg`
 	statefulNames = `printf fprintf puts putchar fputs fputc putc fflush perror fwrite fopen fclose fseek ftell rewind getchar getc fgetc
 		feof ferror rand srand random srandom drand48 lrand48 srand48 lgamma lgammaf clock omp_get_wtime omp_set_num_threads omp_set_dynamic
-		sleep usleep getenv strlen strcmp strncmp memcmp`
+		sleep usleep getenv`
 	inputNames = `scanf fscanf sscanf fread fgets read sprintf snprintf strcpy strncpy strcat gettimeofday clock_gettime time
 		rand_r erand48 posix_memalign omp_init_lock omp_destroy_lock omp_set_lock omp_unset_lock`
 	builtinNames = `popcount popcountl popcountll clz clzl clzll ctz ctzl ctzll parity parityll expect offsetof bswap32 bswap64
@@ -80,6 +81,8 @@ var table = sync.OnceValue(func() map[string]*Function {
 	add("bswap32 bswap64", Pure, ast.SizeType)
 	add("memcpy memmove", Copies, ast.VoidType)
 	add("memset", Fills, ast.VoidType)
+	add("strlen strnlen", Scans, ast.SizeType)
+	add("strcmp strncmp memcmp", Scans, ast.IntType)
 	add("malloc calloc aligned_alloc alloca", Allocates, ast.PointerTo(ast.VoidType))
 	add("free", Frees, ast.VoidType)
 	add("assert prefetch", Checks, ast.VoidType)
@@ -88,7 +91,7 @@ var table = sync.OnceValue(func() map[string]*Function {
 	add("exit abort _Exit", Exits, ast.VoidType)
 	add("omp_get_num_threads omp_get_max_threads omp_get_num_procs", ThreadCount, ast.IntType)
 	add("omp_get_thread_num", ThreadNumber, ast.IntType)
-	for name := range strings.FieldsSeq("rand random lrand48 atoi atol strlen rand_r") {
+	for name := range strings.FieldsSeq("rand random lrand48 atoi atol rand_r") {
 		functions[name].Result = ast.IntType
 	}
 	for name := range strings.FieldsSeq(builtinNames) {
@@ -99,7 +102,7 @@ var table = sync.OnceValue(func() map[string]*Function {
 
 // Callee returns the library function that a Call node calls, or nil.
 func Callee(call *ast.Node) *Function {
-	if call.Func == nil || call.Func.Def != nil || call.Func.Static {
+	if call.Func == nil || call.Func.Definition() != nil || call.Func.Static {
 		return nil
 	}
 	return named(call.Text)

@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/base/files"
@@ -15,6 +16,24 @@ type Group struct {
 	Branches []*Branch
 	// OnlyOpenMP is set if the group tests nothing but _OPENMP.
 	OnlyOpenMP bool
+}
+
+var (
+	testsOneName   = regexp.MustCompile(`^#[ \t]*(?:if(n?)def[ \t]+(\w+)|if[ \t]+(!?)[ \t]*defined[ \t(]+(\w+)[ \t]*\)?)[ \t]*(?://[^\\\r\n]*)?[\r\n]`)
+	startsWithElse = regexp.MustCompile(`^#[ \t]*else\b`)
+)
+
+// SameBuild is an #if expression that holds only where the group takes the branch that it takes now.
+// It is "" unless the group asks no more than whether one name is defined.
+func (g *Group) SameBuild() string {
+	test := testsOneName.FindStringSubmatch(g.Span.Text())
+	if test == nil || g.Branches[0].Span.Start != g.Span.Start || len(g.Branches) > 1 && !startsWithElse.MatchString(g.Branches[1].Span.Text()) {
+		return ""
+	}
+	if negated := test[1]+test[3] != ""; negated == g.Branches[0].Taken {
+		return "!defined(" + test[2] + test[4] + ")"
+	}
+	return "defined(" + test[2] + test[4] + ")"
 }
 
 // Branch is one branch of a Group.

@@ -155,3 +155,20 @@ func CharValue(text string) int64 {
 	value, _, _, _ := strconv.UnquoteChar(body, '\'')
 	return int64(value)
 }
+
+// StringValue joins the string literals with which some tokens start. An escape that Go lacks is left as it is written.
+func StringValue(tokens []Token) string {
+	var joined strings.Builder
+	for _, t := range tokens {
+		if t.Kind != String {
+			break
+		}
+		quoted := t.Text[strings.IndexByte(t.Text, '"'):]
+		text, err := strconv.Unquote(quoted)
+		if err != nil {
+			text = strings.Trim(quoted, `"`)
+		}
+		joined.WriteString(text)
+	}
+	return joined.String()
+}

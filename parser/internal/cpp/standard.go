@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -57,6 +58,7 @@ var standardMacros = map[string]string{
 		"M_LN10 2.302585092994046;M_PI 3.141592653589793;M_PI_2 1.5707963267948966;M_PI_4 0.7853981633974483;" +
 		"M_1_PI 0.3183098861837907;M_2_PI 0.6366197723675814;M_2_SQRTPI 1.1283791670955126;M_SQRT2 1.4142135623730951;" +
 		"M_SQRT1_2 0.7071067811865476;HUGE_VAL 1e999;HUGE_VALF 1e999F;INFINITY 1e999F;NAN (0.0F/0.0F)",
+	"getopt":      "no_argument 0;required_argument 1;optional_argument 2",
 	"stdbool":     "bool _Bool;true 1;false 0",
 	"stdarg":      "va_arg(list,type) ((type)__builtin_va_arg(list))",
 	"stdalign":    "alignas _Alignas;alignof _Alignof",
@@ -70,7 +72,11 @@ var standardMacros = map[string]string{
 // plainHeaders are system headers that need no definitions here.
 var plainHeaders = strings.Fields(`ctype errno fenv locale setjmp signal stdatomic tgmath uchar wchar wctype omp
 	alloca dirent dlfcn fcntl getopt libgen malloc memory pthread sched semaphore strings termios values
+	aio cpuid err execinfo features fnmatch ftw glob grp iconv ifaddrs langinfo netdb numa poll pwd regex search spawn syslog
+	sysexits ucontext utime endian byteswap immintrin x86intrin xmmintrin emmintrin smmintrin arm_neon mpi cblas lapacke fftw3
 	iostream iomanip fstream sstream vector algorithm chrono`)
+
+var systemFolders = strings.Fields("sys arpa net netinet linux asm")
 
 // standardHeader returns the built-in text of a standard or POSIX header.
 func standardHeader(name string) (string, bool) {
@@ -80,7 +86,7 @@ func standardHeader(name string) (string, bool) {
 	}
 	macros := standardMacros[stem]
 	if macros == "" {
-		return "", slices.Contains(plainHeaders, stem) || strings.HasPrefix(name, "sys/")
+		return "", slices.Contains(plainHeaders, stem) || slices.Contains(systemFolders, path.Dir(name))
 	}
 	return "#define " + strings.ReplaceAll(macros, ";", "\n#define ") + "\n", true
 }
