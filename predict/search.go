@@ -55,6 +55,8 @@ type placed struct {
 	machine *cost.Machine
 	priced  *kernel.Case
 	Prediction
+	// onHost is the part of an offloaded variant's time that stays on the host.
+	onHost float64
 }
 
 func (a *adviser) newSearch(ctx context.Context, fn *unit.Function, site *schedule.Region) *search {
@@ -373,6 +375,9 @@ func (s *search) region() (Region, error) {
 		return Region{}, s.err
 	}
 	out.Baseline, out.Assumptions = Baseline{s.baseline.Name, s.unchanged().Prediction}, assumptionsOf(s.asWritten)
+	for i := range s.chosen {
+		s.rehost(&s.chosen[i])
+	}
 	slices.SortStableFunc(s.chosen, func(a, b placed) int { return cmp.Compare(out.score(a.Prediction), out.score(b.Prediction)) })
 	for _, p := range s.chosen {
 		option := s.option(p)
@@ -392,6 +397,33 @@ func (s *search) region() (Region, error) {
 	return *out, s.err
 }
 
+// hostSeconds is a bill's time in the loops that are not offloaded, less their launches and copies.
+func hostSeconds(w *cost.Work, b *cost.Bill) float64 {
+	seconds := b.Routines
+	for i, line := range b.Lines {
+		if i > 0 && !w.Loops[i].Offloaded {
+			seconds += line.Overlapped() + line.Terms[cost.Library] + line.Terms[cost.Branching]
+		}
+	}
+	return seconds
+}
+
+// leastRehosted is the share of a variant's time from which its host matters.
+const leastRehosted = 0.2
+
+// rehost prices what an offloaded variant leaves on the host as the baseline runs it, and not as the GPU's own host would.
+func (s *search) rehost(p *placed) {
+	if p.recipe.Base != schedule.GPU {
+		return
+	}
+	work, written := p.priced.Work, s.unchanged()
+	share := hostSeconds(work, p.priced.Bill) / p.priced.Bill.Seconds()
+	if share >= leastRehosted {
+		p.onHost = hostSeconds(work, s.baseline.Bill(work, s.run)) * written.Seconds / written.priced.Bill.Seconds()
+		p.Prediction = p.scaled(1 - share + p.onHost/p.Seconds)
+	}
+}
+
 func (s *search) option(p placed) Option {
 	v := s.guardAgainstGuess(p)
 	o := Option{Device: p.machine.Name, Class: string(p.machine.Class), Variant: p.recipe.String(), Prediction: p.Prediction, Edits: []Edit{},
@@ -402,12 +434,7 @@ func (s *search) option(p placed) Option {
 	}
 	o.Guards, o.Needs, o.applied = v.Guards, v.Needs, emit.Applied{Region: s.site, Variant: v}
 	o.Edits, o.Loops = o.edits(false), v.Lines()
-	for i, l := range p.priced.Work.Loops {
-		if o.offloads && i > 0 && !l.Offloaded {
-			line := p.priced.Bill.Lines[i]
-			o.onHost += line.Overlapped() + line.Terms[cost.Library] + line.Terms[cost.Branching]
-		}
-	}
+	o.onHost = p.onHost
 	switch {
 	case p.machine.Class.Ported():
 		o.Port, o.Variant, o.Needs = true, portVariant, portNeeds(s.asWritten.Work().Work, p.priced)

@@ -23,6 +23,9 @@ func (c *model) memory(i int, l *cost.Loop, t team) {
 	active := min(t.threads, max(t.speedup, 1)/max(1-c.bill.Lines[i].Idle, 0.5))
 	for j := range l.Reuse {
 		r := &l.Reuse[j]
+		if r.Cold {
+			c.coldMisses(i, l, r, t)
+		}
 		outside := t.sharing != nil && r.Depth < t.sharing.Depth
 		for level, capacity := range capacities {
 			private := level < 2
@@ -121,4 +124,16 @@ func (c *model) contention(i int, l *cost.Loop, t team) {
 		c.bill.Add(c.Machine, i, falseSharing, bounce*fetches*min(cost.LineBytes/piece, 1)/t.speedup/8)
 		c.bill.Add(c.Machine, i, prefetchSharing, bounce*fetches*min(16*cost.LineBytes/piece, 1)/t.speedup/32)
 	}
+}
+
+// cachedLatency is that of the last cache, as a share of the memory's.
+const cachedLatency = 0.15
+
+// coldMisses charges a wait for each piece that a call is the first to touch. Only those within the window overlap.
+// No timing has had such pieces, so this has no factor.
+func (c *model) coldMisses(i int, l *cost.Loop, r *cost.Reuse, t team) {
+	loads, stores := l.Accesses()
+	inFlight := 1 + window/(2*(l.Mix.Between(0, cost.Call)+loads+stores)+window/8)
+	wait := c.Latency * (cachedLatency*r.Missed(c.L2, 1) + r.Missed(c.L3/2, 1) + cost.Miss(r.PageDistance, farPages)/2)
+	c.bill.Lines[i].Terms[cost.MemoryTerm] += r.Pages * wait / inFlight / t.speedup
 }

@@ -253,6 +253,8 @@ func (s *Stream) Along(depth int) Pattern {
 
 // Reuse is traffic that a cache saves if it can hold what is touched in between.
 type Reuse struct {
+	// Cold marks short pieces of a large block, which each call of a function takes from somewhere else.
+	Cold           bool
 	Bytes, Written float64 // in the whole call
 	// Distance is the number of bytes touched between two uses. Threads divide all but Common among them.
 	Distance, Common float64

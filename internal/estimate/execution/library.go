@@ -216,7 +216,8 @@ func (c libraryCall) callBack(function int, calls float64, args ...value) {
 		weight := c.weight
 		c.weight *= calls
 		c.invoke(c.node, o.function.Definition(), args)
-		c.weight = weight
+		// A sort compares elements that it has just moved, so they are in the cache.
+		c.weight, c.recordOf(o.function.Definition()).Varied = weight, false
 	}
 }
 

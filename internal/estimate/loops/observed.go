@@ -139,3 +139,39 @@ func (p *profiler) coldBytes(array int) float64 {
 	}
 	return 0
 }
+
+// variedCalls is how many calls of the function, each on other data, a branch predictor would have to remember.
+func (p *profiler) variedCalls() float64 {
+	if f := p.binding.Run.Of(p.Function); f != nil && f.Varied {
+		return max(f.Calls, 1)
+	}
+	return 1
+}
+
+// observedReach is how far the subscripts in an array can go and stay inside the blocks that the whole run allocated.
+func (s *sampler) observedReach(array *flow.Value) (reach float64, found bool) {
+	f := s.binding.Run.Of(s.Function)
+	if f == nil {
+		return 0, false
+	}
+	algebra, reach := flow.Algebra{ExpandFrom: 1}, math.Inf(1)
+	for _, v := range s.Values() {
+		if v.Op != flow.Offset || s.natures[v.ID]&fromSubscripts == 0 || f.Extents[v.Label()] == 0 {
+			continue
+		}
+		for _, term := range algebra.Of(v) {
+			stride, uses := float64(term.Coef), false
+			for _, atom := range term.Mono[:term.Mono.Degree()] {
+				if factor := s.Value(int32(atom)); factor.Op == flow.Load && factor.Args[0].Root() == array {
+					uses = true
+				} else if s.natures[factor.ID]&fromData == 0 {
+					stride *= s.number(factor)
+				}
+			}
+			if uses && stride > 0 {
+				reach = min(reach, f.Extents[v.Label()]/stride)
+			}
+		}
+	}
+	return reach, !math.IsInf(reach, 1)
+}

@@ -225,9 +225,8 @@ func (p *profiler) addReuse(s *sweep, spans []span) {
 		}
 		if cold := p.coldBytes(s.Array); depth == 0 && cold > r.Distance {
 			r.Distance, r.PageDistance = cold, max(r.PageDistance, cold/pageBytes)
-			if s.lines[0] < pageBytes && cold > 16*s.lines[0] {
-				r.Pattern = cost.Random // too short for a prefetcher to catch up
-			}
+			// These are too short for a prefetcher to catch up.
+			r.Cold = s.lines[0] < pageBytes*s.pages[0]/4 && cold > 16*s.lines[0]
 		}
 		r.Exchanged = r.Replicated && p.Arrays[s.Array].Written
 		if s.stored {
@@ -242,7 +241,7 @@ func (p *profiler) addReuse(s *sweep, spans []span) {
 func mergeReuse(list []cost.Reuse, r cost.Reuse) []cost.Reuse {
 	for i := range list {
 		if other := &list[i]; other.Depth == r.Depth && other.Pattern == r.Pattern && other.Distance == r.Distance &&
-			other.Replicated == r.Replicated && other.Exchanged == r.Exchanged {
+			other.Cold == r.Cold && other.Replicated == r.Replicated && other.Exchanged == r.Exchanged {
 			other.Bytes, other.Written, other.Pages = other.Bytes+r.Bytes, other.Written+r.Written, other.Pages+r.Pages
 			return list
 		}

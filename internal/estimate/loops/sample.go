@@ -386,6 +386,9 @@ func (s *sampler) subscriptRange(array *flow.Value, use *flow.Access) float64 {
 			return s.number(extent.Bytes) / max(s.number(address.Args[2]), 1)
 		}
 	}
+	if reach, found := s.observedReach(array); found {
+		return reach
+	}
 	largest, spare := 0.0, 0.0
 	for _, size := range s.Sizes {
 		if size.Type.Class == flow.Integer {

@@ -139,7 +139,7 @@ func (p *profiler) countBranches(l *flow.Loop) {
 			for outer := l.Parent(); outer.Depth > 0 && !test.VariesIn(outer); outer = outer.Parent() {
 				distinct /= max(p.Work.Loops[outer.Index].Trips(), 1)
 			}
-			out.DistinctSurprises += distinct
+			out.DistinctSurprises += distinct * p.variedCalls()
 		}
 	}
 	if out.Estimated && out.Uneven && len(l.Exits) == 0 {

@@ -44,6 +44,9 @@ func (t *pricer) bill(f *Function) price {
 		host = cmp.Or(t.Device, host)
 	}
 	p := price{Case: sized.On(host, run), program: sized.Program(), calls: f.apart}
+	// A bill starts with what it takes to call and time a kernel. A call within a program costs far less.
+	first := &p.Bill.Lines[0].Terms[cost.Overhead]
+	*first = max(*first-host.Bill(&cost.Work{Loops: make([]cost.Loop, 1)}, run).Seconds(), 0)
 	p.seconds = p.Bill.Seconds()
 	return p
 }
@@ -94,7 +97,7 @@ type owner struct {
 	share    float64
 }
 
-// owners divides each loop's time: what goes on memory by accesses to large arrays, and the rest by statements.
+// owners divides each loop's time: what goes on memory by accesses, weighted by the bytes of their arrays, and the rest by statements.
 func (p price) owners() [][]owner {
 	statements, accesses := make([][]owner, len(p.program.Loops)), make([][]owner, len(p.program.Loops))
 	add := func(list *[]owner, fn *ast.Function, weight float64) {
@@ -107,9 +110,13 @@ func (p price) owners() [][]owner {
 	for i, visit := range p.program.Visits {
 		add(&statements[visit.Loop.Index], visit.Function, p.Profile.Frequencies[i])
 	}
+	touched := map[string]float64{}
+	for _, array := range p.Work.Arrays {
+		touched[array.Name] = array.Bytes
+	}
 	for _, access := range p.program.Accesses {
 		if root := access.Address.Root(); root.Op != flow.Object || root.Var == nil || root.Var.Lasting() {
-			add(&accesses[access.Loop.Index], access.Function, 1)
+			add(&accesses[access.Loop.Index], access.Function, max(touched[root.Label()], 1))
 		}
 	}
 	all := make([][]owner, len(p.program.Loops))
