@@ -224,7 +224,7 @@ func (c *converter) doubtAbout(name string, first, last int32) *ast.Doubt {
 		return nil
 	}
 	doubt := ast.Doubtf(group.Span, "%s is declared alike in each branch of the #if on line %d", name, group.Span.Line())
-	doubt.Within = branch.Span
+	doubt.Within, doubt.Build = branch.Span, group.SameBuild()
 	return doubt
 }
 

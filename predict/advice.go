@@ -50,9 +50,10 @@ type Region struct {
 	Column   int      `json:"column"`
 	EndLine  int      `json:"end_line"`
 	Baseline Baseline `json:"baseline"`
-	// Share is the region's part, from 0 to 1, of the program's run, callees included. Runs is how often the run starts it.
-	// Both are 0 without a run. Unreached is set if there is one, and it never gets here: such a region is not patched.
+	// Share is the region's part, from 0 to 1, of the program's run, callees included. SelfShare leaves out those that have loops.
+	// Runs is how often the run starts it. All are 0 without a run. Unreached is set if there is one, and it never gets here: such a region is not patched.
 	Share     float64 `json:"share"`
+	SelfShare float64 `json:"self_share"`
 	Runs      float64 `json:"runs"`
 	Unreached bool    `json:"unreached,omitempty"`
 	// Guessed is set if a size or count behind the region's times or share is a guess.

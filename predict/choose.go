@@ -42,10 +42,16 @@ type chooser struct {
 	withNeeds bool
 }
 
+// leastPatchedShare is how much of a run a region must take for a change to it to be worth reading.
+const leastPatchedShare = 0.005
+
 // inRegion picks the region's best option, or else its parts'.
 func (c chooser) inRegion(r *Region) []Choice {
 	from, policy := r.current(), c.Policy
 	if r.Unreached || r.offloaded && (!policy.Offload || from.device == r.Baseline.Device) {
+		return nil
+	}
+	if r.timeline != nil && r.Share < leastPatchedShare && !r.asked && policy.MinSeconds > 0 {
 		return nil
 	}
 	policy.MinSeconds /= r.weight()

@@ -374,10 +374,11 @@ func (s *search) region() (Region, error) {
 	if s.err != nil {
 		return Region{}, s.err
 	}
-	out.Baseline, out.Assumptions = Baseline{s.baseline.Name, s.unchanged().Prediction}, assumptionsOf(s.asWritten)
 	for i := range s.chosen {
 		s.rehost(&s.chosen[i])
 	}
+	s.agreeWithRun()
+	out.Baseline, out.Assumptions = Baseline{s.baseline.Name, s.unchanged().Prediction}, assumptionsOf(s.asWritten)
 	slices.SortStableFunc(s.chosen, func(a, b placed) int { return cmp.Compare(out.score(a.Prediction), out.score(b.Prediction)) })
 	for _, p := range s.chosen {
 		option := s.option(p)

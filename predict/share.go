@@ -25,6 +25,8 @@ type standing struct {
 	inclusive, exclusive, changeable float64
 	// sizeGuessed is set if the region's own trips are a guess.
 	sizeGuessed bool
+	// asked is set if the user named its function or lines.
+	asked bool
 }
 
 // stand places the search's region in the program's run.
@@ -54,7 +56,7 @@ func (s *search) stand() error {
 	f := t.Of(s.fn.Function)
 	out.timeline = t
 	out.exclusive, out.inclusive = f.Within(s.site.Span())
-	out.Share = min(out.inclusive/t.Seconds, 1)
+	out.Share, out.SelfShare, out.asked = min(out.inclusive/t.Seconds, 1), out.exclusive/t.Seconds, s.Function != "" || s.Lines != nil
 	out.sizeGuessed = run.GuessesIn(code...) != 0
 	out.Guessed = out.sizeGuessed || f.Guesses != 0 || run.GuessesBelow(s.site.Span(), f.Function) != 0
 	if out.sizeGuessed {
@@ -73,6 +75,26 @@ func (r *Region) settleChangeable() {
 	r.changeable = r.inclusive
 	if !r.site.Portable() {
 		r.changeable = min(r.inclusive, max(r.exclusive, r.Runs*r.Baseline.Seconds))
+	}
+}
+
+// agreeWithRun scales the prices of a region that calls loops to its time in the run,
+// which knows how often each callee is called, and on what data. Launches and copies stay as they are.
+func (s *search) agreeWithRun() {
+	r := &s.out
+	if r.timeline == nil || r.exclusive > 0.9*r.inclusive || !s.site.Portable() || r.offloaded {
+		return
+	}
+	factor := r.inclusive / r.Runs / s.unchanged().Seconds
+	for i, p := range s.chosen {
+		fixed := p.shares[cost.Overhead] + p.shares[cost.Copying] + p.shares[cost.Allocation]
+		s.chosen[i].Prediction, s.chosen[i].onHost = p.scaled(fixed+(1-fixed)*factor), p.onHost*factor
+		for term := range p.shares {
+			if kept := cost.Term(term); kept != cost.Overhead && kept != cost.Copying && kept != cost.Allocation {
+				s.chosen[i].shares[term] *= factor
+			}
+			s.chosen[i].shares[term] /= fixed + (1-fixed)*factor
+		}
 	}
 }
 

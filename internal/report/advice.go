@@ -121,7 +121,8 @@ func (t *Terminal) Advice(a *Advice) {
 	case run != nil && len(regions) > 0:
 		t.firstScreen(a, run)
 		t.WriteString("\n")
-		if regions = a.withDetail(regions); len(regions) == 0 {
+		if a.Brief {
+			t.faults(regions)
 			t.Note("All times are predictions.")
 			return
 		}
@@ -159,9 +160,18 @@ func (t *Terminal) Advice(a *Advice) {
 	}
 }
 
-// withDetail keeps the regions that get their tables after the first screen: in brief, only those with faults.
-func (a *Advice) withDetail(regions []predict.Region) []predict.Region {
-	return slices.DeleteFunc(regions, func(r predict.Region) bool { return a.Brief && len(r.Faults) == 0 })
+func faultKind(f predict.Fault) string {
+	return map[string]string{"race": "Race", "map": "Wrong map"}[f.Kind]
+}
+
+func (t *Terminal) faults(regions []predict.Region) {
+	for _, r := range regions {
+		for _, f := range r.Faults {
+			if !r.Ignored {
+				t.line(red, 0, "%s at %s:%d: %s", faultKind(f), r.File, f.Line, f.Message)
+			}
+		}
+	}
 }
 
 // basisWords keeps a table's "measured" from reading as if that row had been timed.
@@ -188,7 +198,7 @@ func (t *Terminal) basisNote(bases map[string]bool) {
 func (t *Terminal) region(a *Advice, r predict.Region) {
 	t.line(bold, 0, "%s:%d  %s  %s as written on %s%s", r.File, r.Line, r.Function, Seconds(r.Baseline.Seconds), r.Baseline.Device, standing(r))
 	for _, f := range r.Faults {
-		t.line(red, 2, "%s on line %d: %s", map[string]string{"race": "Race", "map": "Wrong map"}[f.Kind], f.Line, f.Message)
+		t.line(red, 2, "%s on line %d: %s", faultKind(f), f.Line, f.Message)
 	}
 	shown := Shown(r, a.Top)
 	t.options(a, r, slices.DeleteFunc(slices.Clone(shown), func(o predict.Option) bool { return o.Port }))
@@ -250,7 +260,11 @@ func standing(r predict.Region) string {
 	if r.Runs == 0 {
 		return guessMark(r.Guessed)
 	}
-	return fmt.Sprintf("; started %s times, %s of the run%s", Count(math.Round(r.Runs)), Percent(r.Share), guessMark(r.Guessed))
+	starts := ""
+	if r.Runs >= 1.5 {
+		starts = ", " + Count(math.Round(r.Runs)) + " times"
+	}
+	return fmt.Sprintf("%s, %s of the run%s", starts, Percent(r.Share), guessMark(r.Guessed))
 }
 
 // Patchable is a region's best option that needs nothing more. It may be the code as written.
@@ -344,10 +358,10 @@ func (t *Terminal) ports(a *Advice, ports []predict.Option) {
 		if a.Energy {
 			energy = ", " + joules(o.Joules)
 		}
-		t.line(faint, 4, "%s: %s (%s)%s, limit %s. With copies and compile time, %s the speed of the best on the CPU. Needs:",
-			o.Device, Seconds(o.Seconds), Range(o.Prediction), energy, limit(o.Prediction), Factor(o.OverCPU))
-		for _, need := range o.Needs {
-			t.line(faint, 6, "%s", need)
+		t.line(faint, 4, "%s: %s (%s)%s, limit %s; with copies and compile time, %s", o.Device, Seconds(o.Seconds), Range(o.Prediction), energy,
+			limit(o.Prediction), againstCPU(o.OverCPU))
+		if o.OverCPU >= 1 || a.Partial {
+			t.line(faint, 6, "Needs %s", strings.Join(o.Needs, "; "))
 		}
 	}
 }

@@ -166,3 +166,11 @@ func Action(o predict.Option) string {
 	add(r.Mapped, "data copied")
 	return strings.Join(steps, ", ")
 }
+
+// againstCPU words a port's gain over the best option on the CPU.
+func againstCPU(gain float64) string {
+	if gain < 1 {
+		return "slower than the best on the CPU"
+	}
+	return Factor(gain) + " faster than the best on the CPU"
+}

@@ -89,7 +89,7 @@ type pagePart struct {
 func (a *Advice) Page(facts PageFacts) ([]byte, error) {
 	page, err := template.New("page").Funcs(template.FuncMap{"seconds": Seconds, "factor": Factor, "range90": Range, "joules": joules, "limit": limit,
 		"change": Change, "build": Build, "basisMeanings": func() any { return basisMeanings }, "counts": counts, "verdict": verdict, "plain": Plain, "join": strings.Join,
-		"basis": basisWords, "action": Action, "standing": standing, "percent": Percent, "rows": func(depth int) int { return 22 * depth }}).Parse(pageTemplate)
+		"againstCPU": againstCPU, "basis": basisWords, "action": Action, "standing": standing, "percent": Percent, "rows": func(depth int) int { return 22 * depth }}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
 	}

@@ -42,7 +42,10 @@ func runTitle(run *predict.Run) string {
 
 // hotRegions is the first few regions of a run that matter.
 func (a *Advice) hotRegions() []predict.Region {
-	regions := slices.DeleteFunc(a.regions(), func(r predict.Region) bool { return r.Share < 0.01 })
+	regions := slices.DeleteFunc(a.regions(), func(r predict.Region) bool {
+		_, gain := a.bestChange(r)
+		return r.Share < 0.01 || r.SelfShare < 0.01 && gain == ""
+	})
 	return regions[:min(len(regions), topRegions)]
 }
 
@@ -114,8 +117,8 @@ func portTitle(run *predict.Run, p predict.Port) string {
 	if p.CompileSeconds > 0 {
 		paid = "copies and compile time"
 	}
-	return fmt.Sprintf("Ported to %s: %s with %s, which is %s the speed of the best on %s; %s, with %s of the time.",
-		p.Device, Seconds(p.Seconds), paid, Factor(p.OverCPU), run.Device, moveCount(len(p.Moves)), Percent(p.Covered))
+	return fmt.Sprintf("Ported to %s: %s with %s, %s; %s, with %s of the time.",
+		p.Device, Seconds(p.Seconds), paid, againstCPU(p.OverCPU), moveCount(len(p.Moves)), Percent(p.Covered))
 }
 
 func moveCount(n int) string {
@@ -145,11 +148,11 @@ func blockerText(run *predict.Run, b predict.Blocker) string {
 	if reason, found := strings.CutPrefix(b.Reasons[0], predict.NoDataRegion); found {
 		return fmt.Sprintf("%s at %s gets no data region: %s", b.Function, at(b.Location), reason)
 	}
-	more := ""
-	if len(b.Reasons) > 1 {
-		more = fmt.Sprintf(" (and %d more)", len(b.Reasons)-1)
+	reasons, more := strings.Split(strings.Join(b.Reasons, "; "), "; "), ""
+	if len(reasons) > 1 {
+		more = fmt.Sprintf(" (and %d more)", len(reasons)-1)
 	}
-	return fmt.Sprintf("%s at %s (%s of the time) %s %s%s", b.Function, at(b.Location), Percent(b.Seconds/run.Seconds), verb, b.Reasons[0], more)
+	return fmt.Sprintf("%s at %s (%s of the time) %s %s%s", b.Function, at(b.Location), Percent(b.Seconds/run.Seconds), verb, reasons[0], more)
 }
 
 func (t *Terminal) port(run *predict.Run, p predict.Port, detailed bool) {

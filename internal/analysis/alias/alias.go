@@ -46,6 +46,7 @@ type Analysis struct {
 	copiedFrom map[*Object]origins
 	results    map[*ast.Function]Set
 	sharedRows map[*Object]bool
+	carved     map[*Object]bool
 	changed    bool
 	// following is set while the moves are followed, which may take up to budget steps of work.
 	following    bool
@@ -70,7 +71,7 @@ const (
 func Analyse(globals []*ast.Node, functions []*ast.Function) *Analysis {
 	a := &Analysis{
 		variables: map[*ast.Var]Set{}, sites: map[*ast.Node]Set{}, outside: map[Place]Set{}, stored: map[Place]Set{},
-		copiedFrom: map[*Object]origins{}, results: map[*ast.Function]Set{}, sharedRows: map[*Object]bool{},
+		copiedFrom: map[*Object]origins{}, results: map[*ast.Function]Set{}, sharedRows: map[*Object]bool{}, carved: map[*Object]bool{},
 	}
 	type statement struct {
 		node *ast.Node

@@ -18,6 +18,11 @@ func (a *Analysis) follow(n *ast.Node, fn *ast.Function) {
 		if n.Type.Kind == ast.Pointer && isRow(n.Kids[0]) && !makesOwnRow(n.Kids[1]) {
 			a.markShared(places)
 		}
+		if n.Type.Kind == ast.Pointer && cutsPiece(n) {
+			for _, place := range a.Targets(n.Kids[0]) {
+				a.carved[place.Object] = true
+			}
+		}
 	case ast.Return:
 		if mayPoint(fn.Result) {
 			a.results[fn] = a.grow(a.results[fn], a.Targets(n.Kids[0]))
@@ -33,6 +38,36 @@ func (a *Analysis) follow(n *ast.Node, fn *ast.Function) {
 	case ast.Call:
 		a.call(n)
 	}
+}
+
+// cutsPiece reports whether an assignment moves a pointer by some size, or keeps such a pointer in memory.
+func cutsPiece(assignment *ast.Node) bool {
+	target, source := assignment.Kids[0], assignment.Kids[1]
+	for source.Kind == ast.Cast || source.Kind == ast.AddrOf {
+		source = source.Kids[0]
+	}
+	amount := source
+	if assignment.Op != "+" {
+		if target.Kind == ast.Name && !target.Var.Lasting() || source.Kind != ast.Index && (source.Kind != ast.Binary || source.Op != "+") {
+			return false
+		}
+		amount = source.Kids[1]
+	}
+	return !isNear(amount)
+}
+
+// isNear reports whether an offset is a small constant, as that of a halo or of a neighbour is.
+func isNear(offset *ast.Node) bool {
+	elements, constant := ast.Constant(offset)
+	return constant && max(elements, -elements) <= Near
+}
+
+// Near is the furthest that two pointers can be apart and be taken for views of one array.
+const Near = 64
+
+// Carved reports whether two pointers can meet only in blocks that the code cuts into pieces.
+func (a *Analysis) Carved(x, y Set) bool {
+	return !a.Tangled && !slices.ContainsFunc(x, func(p Place) bool { return !a.carved[p.Object] && y.Overlaps(Set{p}) })
 }
 
 func (a *Analysis) call(n *ast.Node) {

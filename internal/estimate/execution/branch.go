@@ -1,6 +1,7 @@
 package execution
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/estimate/counts"
@@ -43,7 +44,7 @@ func (m *machine) choose(n *ast.Node, test value, then, otherwise func() outcome
 	test = asTest(test)
 	odds := float64(test.bits)
 	if test.trust >= typical {
-		odds = m.oddsOf(n)
+		odds = cmp.Or(float64(test.odds), m.oddsOf(n))
 	}
 	m.countBranch(n.Kids[0], odds, test.certain())
 	switch {

@@ -115,11 +115,18 @@ func asTest(v value) value {
 	if v.guesses != 0 && v.bits&^1 != 0 {
 		v.trust = max(v.trust, typical) // a flag, and not a size after all
 	}
-	return integer(ast.Truth(v.truth())).restingOn(v)
+	test := integer(ast.Truth(v.truth())).restingOn(v)
+	if v.odds > 0 {
+		test.odds, test.trust = v.odds, max(v.trust, typical)
+	}
+	return test
 }
 
 func negation(test value) value {
 	test.bits = 1 - test.bits
+	if test.odds > 0 {
+		test.odds = 1 - test.odds
+	}
 	return test
 }
 
@@ -132,7 +139,12 @@ func (m *machine) binary(n *ast.Node) value {
 	if ast.IsComparison(n.Op) {
 		return m.compare(n, left, right)
 	}
-	return m.combine(n.Op, left, right, n.Kids[0].Type, n.Kids[1].Type)
+	result := m.combine(n.Op, left, right, n.Kids[0].Type, n.Kids[1].Type)
+	// One sample says nothing of how often a remainder is 0.
+	if n.Op == "%" && left.trust == sampled && right.bits > 1 {
+		result.odds = 1 - 1/float32(right.bits)
+	}
+	return result
 }
 
 func (m *machine) logical(n *ast.Node, left value) value {
@@ -144,6 +156,12 @@ func (m *machine) logical(n *ast.Node, left value) value {
 	if right.trust < typical && right.bits == decisive {
 		return right
 	}
+	if left.trust < typical {
+		return right.restingOn(left)
+	} else if right.trust < typical {
+		return left.restingOn(right)
+	}
+	right.odds = 0
 	if left.bits == decisive {
 		right.bits = decisive
 	}
@@ -201,7 +219,13 @@ func (m *machine) compare(n *ast.Node, x, y value) value {
 		}
 		*m.gaps = append(*m.gaps, real(gap).restingOn(result))
 	}
-	if equality && result.guesses != 0 {
+	if equality && x.odds > 0 {
+		result.odds = 1 - x.odds
+		if n.Op == "!=" {
+			result.odds = x.odds
+		}
+	}
+	if equality && (result.guesses != 0 || x.odds > 0) {
 		return result.atMost(typical)
 	}
 	return result

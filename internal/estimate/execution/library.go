@@ -2,6 +2,7 @@ package execution
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/loopcast/loopcast/internal/estimate/loops"
@@ -89,9 +90,17 @@ func (c libraryCall) bytesAt(target place) value {
 	return c.sizeOf(target.node.Type)
 }
 
+// briefNames are functions of the C library and POSIX that take no time worth listing.
+var briefNames = strings.Fields(`access stat fstat glob globfree ctime localtime gmtime asctime strftime mktime difftime times getrusage
+	isprint ispunct isxdigit iscntrl isgraph strerror strrchr strtok strncat strspn strcspn vprintf vfprintf vsnprintf vsprintf
+	setvbuf setbuf fileno isatty ungetc lseek sysconf getpid gethostname uname setlocale atexit signal __builtin_va_start __builtin_va_arg
+	va_start va_end va_copy omp_get_wtick omp_set_nested omp_in_parallel`)
+
 // callUnknown lists a call as not counted. What it returns, or writes through "&x", comes from outside.
 func (m *machine) callUnknown(n *ast.Node, args []value) value {
-	m.frame.Site(n, nil).Count += m.weight
+	if !slices.Contains(briefNames, n.Text) {
+		m.frame.Site(n, nil).Count += m.weight
+	}
 	c := libraryCall{m, n, args}
 	for i, arg := range args {
 		m.lostCall = m.lostCall || arg.object != nil && arg.object.function != nil

@@ -28,9 +28,10 @@ type course struct {
 
 // drift is how much an iteration added to a cell that it carries to the next.
 type drift struct {
-	at     *cell
-	by     float64
-	steady bool
+	at *cell
+	by float64
+	// lasting is set if the change is seen to repeat, unlike that of a variable which the first iteration sets up.
+	steady, lasting bool
 }
 
 const (
@@ -213,9 +214,9 @@ func (m *machine) iteration(c *course, weight float64) outcome {
 	c.drifts = nil
 	for _, e := range m.since(start) {
 		if was, is := e.before, e.at; was.read >= start.epoch && was.object == is.object && was.bits != is.bits && len(c.drifts) < maxDrifts {
-			d := drift{at: is, by: is.number() - was.number(), steady: earlier == nil && !is.real}
+			d := drift{at: is, by: is.number() - was.number(), steady: earlier == nil && !is.real, lasting: is.updated}
 			if i := slices.IndexFunc(earlier, func(old drift) bool { return old.at == is }); i >= 0 {
-				d.steady = math.Abs(earlier[i].by-d.by) <= 1e-3*math.Abs(d.by)
+				d.steady, d.lasting = math.Abs(earlier[i].by-d.by) <= 1e-3*math.Abs(d.by), true
 			}
 			c.drifts = append(c.drifts, d)
 		}
@@ -266,6 +267,9 @@ func hasEffect(n *ast.Node) bool { return n.Target() != nil || n.Kind == ast.Cal
 // advance does to the carried variables what some iterations would.
 func (m *machine) advance(c *course, iterations float64) {
 	for _, d := range c.drifts {
+		if !d.lasting {
+			continue
+		}
 		moved := d.at.withNumber(d.at.number() + d.by*iterations).atMost(sampled)
 		if !d.steady && iterations > 0 {
 			moved = moved.atMost(typical)

@@ -29,6 +29,8 @@ type object struct {
 type cell struct {
 	value
 	written, read, logged int32
+	// updated is set if the last assignment added to what was there.
+	updated bool
 }
 
 // content is what memory holds where no single store was seen.
@@ -184,14 +186,27 @@ func (m *machine) store(p place, v value, by *ast.Node) {
 		m.spreadOver(p, v, by)
 	}
 	if p.trust < unknown {
-		m.set(o.cellAt(p.bits), v)
+		c := o.cellAt(p.bits)
+		m.set(c, v)
+		c.updated = updates(by)
 	}
+}
+
+// updates reports whether an assignment, which may be nil, computes its target from itself.
+func updates(by *ast.Node) bool {
+	if by == nil || by.Kind != ast.Assign || by.Op != "" {
+		return by != nil
+	}
+	target, source := by.Kids[0], by.Kids[1]
+	return source.Kind == ast.Binary && slices.ContainsFunc(source.Kids, func(n *ast.Node) bool {
+		return n.Kind == target.Kind && n.Var == target.Var && n.Field == target.Field && n.Base() == target.Base()
+	})
 }
 
 func (m *machine) spreadOver(p place, v value, by *ast.Node) {
 	o := p.object
 	m.touch(o)
-	if by != nil && (by.Kind != ast.Assign || by.Op != "") {
+	if updates(by) {
 		v = nothingKnown // most of the updates were never run
 	}
 	s := o.spreadAt(p)

@@ -24,8 +24,10 @@ type value struct {
 	bits    int64
 	object  *object
 	guesses counts.Guesses
-	trust   trust
-	real    bool
+	// odds, unless it is 0, is the chance that the value is not 0.
+	odds  float32
+	trust trust
+	real  bool
 }
 
 var nothingKnown = value{trust: unknown}

@@ -114,7 +114,7 @@ func (c *callers) findOverlap(a, b *ast.Var) string {
 	}
 	first, second := slices.Index(c.fn.Params, a), slices.Index(c.fn.Params, b)
 	for _, site := range c.sites() {
-		if site.caller.MayOverlap(site.call.Args[first], site.call.Args[second]) {
+		if site.caller.mayBeOneArray(site.call.Args[first], site.call.Args[second]) {
 			return fmt.Sprintf("the call on line %d may pass the same array for both", site.call.Line())
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/loopcast/loopcast/internal/analysis/alias"
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
@@ -177,7 +178,7 @@ func (a *Analysis) relateAsTheFileShows(x, y *flow.Value) relation {
 	case local && onEntry(y), restricted(x, y), restricted(y, x), x.Label() != y.Label() && a.statedDistinct(x, y):
 	case len(x.Targets) == 0 || len(y.Targets) == 0 || a.Aliases.Tangled:
 		return mayOverlap(x, y, "")
-	case !x.Targets.Overlaps(y.Targets):
+	case !x.Targets.Overlaps(y.Targets), a.arePieces(x, y):
 	case !isParam(x) || !isParam(y):
 		return mayOverlap(x, y, "")
 	default:
@@ -186,6 +187,27 @@ func (a *Analysis) relateAsTheFileShows(x, y *flow.Value) relation {
 		}
 	}
 	return relation{kind: apart}
+}
+
+// arePieces takes two members that point into a block which is cut up for different pieces of it.
+func (a *Analysis) arePieces(x, y *flow.Value) bool {
+	isMember := func(v *flow.Value) bool { return v.Op == flow.Load && v.Args[0].Op == flow.Member }
+	return isMember(x) && isMember(y) && x.Label() != y.Label() && a.Aliases.Carved(x.Targets, y.Targets)
+}
+
+// mayBeOneArray is MayOverlap for arguments. It takes pointers that are some size apart for the starts of different arrays.
+func (a *Analysis) mayBeOneArray(x, y *flow.Value) bool {
+	algebra := flow.Algebra{Resolve: true}
+	if x.Root() == y.Root() {
+		bytes, constant := algebra.Of(x).Minus(algebra.Of(y)).Constant()
+		return constant && max(bytes, -bytes) <= 8*alias.Near
+	}
+	for _, pair := range [][2]*flow.Value{{x, y}, {y, x}} {
+		if choice := pair[0]; choice.Op == flow.Select {
+			return a.mayBeOneArray(choice.Args[1], pair[1]) || a.mayBeOneArray(choice.Args[2], pair[1])
+		}
+	}
+	return a.MayOverlap(x, y)
 }
 
 // Apart reports whether two pointers of an optimistic program are taken to lead to different arrays.

@@ -69,13 +69,27 @@ func (a *Analysis) Races(band []*flow.Loop, accesses []*flow.Access, matters fun
 			return true
 		}
 		distance := s.offset(c.Store.Address, 0).Minus(s.offset(c.Other.Address, 1))
-		if s.happens(func(p *prover) poly.Formula { return s.collide(p, c) }, distance.Atoms()) {
+		collides := func(p *prover) poly.Formula {
+			return poly.And(s.collide(p, c), p.atStartOfRows(c.Store.Loop, band[0], 0), p.atStartOfRows(c.Other.Loop, band[0], 1))
+		}
+		if s.happens(collides, distance.Atoms()) {
 			seen[name] = true
 			messages = append(messages, c.certainly())
 		}
 		return len(messages) < maxReasons
 	})
 	return messages
+}
+
+// atStartOfRows keeps to the first iteration of each loop whose length is data, since the author may know it to be short.
+func (p *prover) atStartOfRows(l, scope *flow.Loop, side int) poly.Formula {
+	var firsts []poly.Formula
+	for ; l != scope && scope.Encloses(l); l = l.Parent() {
+		if l.Trips != nil && !Decidable(l.Trips, scope) {
+			firsts = append(firsts, poly.Same(p.of(l.Counter, side), nil))
+		}
+	}
+	return poly.And(firsts...)
 }
 
 func (c Conflict) certainly() string {

@@ -22,6 +22,8 @@ type Setting struct {
 	code *program.Graph
 	// anywhere holds what applies to every function, and indirect to those that are called through pointers.
 	anywhere, indirect Surroundings
+	// comparing applies to the functions that qsort and bsearch may call.
+	comparing Surroundings
 }
 
 // NewSetting reads a program's directives.
@@ -33,20 +35,34 @@ func NewSetting(code *program.Graph) *Setting {
 				continue
 			}
 			s.anywhere.DataOnDevice = s.anywhere.DataOnDevice || n.Directive.Has("enter")
-			if runsUnseenCode(code, n) {
+			if runs(code, n, isUnseen) {
 				s.indirect.include(n.Directive)
+			} else if runs(code, n, sorts) {
+				s.comparing.include(n.Directive)
 			}
 		}
 	}
 	return s
 }
 
-func runsUnseenCode(code *program.Graph, n *ast.Node) bool {
-	unseen := func(n *ast.Node) bool {
-		return n.Kind == ast.Unread || n.Kind == ast.Call && program.Callee(n) == nil && libc.Callee(n) == nil
-	}
-	return n.Any(unseen) || slices.ContainsFunc(code.Callees(n), func(fn *ast.Function) bool { return fn.Def.Any(unseen) })
+func runs(code *program.Graph, n *ast.Node, test func(*ast.Node) bool) bool {
+	return n.Any(test) || slices.ContainsFunc(code.Callees(n), func(fn *ast.Function) bool { return fn.Def.Any(test) })
 }
+
+func isUnseen(n *ast.Node) bool {
+	return n.Kind == ast.Unread || n.Kind == ast.Call && program.Callee(n) == nil && libc.Callee(n) == nil && !sorts(n)
+}
+
+// sorts reports whether a node has the library call a function of the program that it names.
+func sorts(n *ast.Node) bool {
+	if n.Kind != ast.Call || n.Func == nil || program.Callee(n) != nil || n.Text != "qsort" && n.Text != "bsearch" || len(n.Kids) == 0 {
+		return false
+	}
+	compare := n.Body().Func.Definition()
+	return n.Body().Kind == ast.StringLit && compare != nil && mayCompare(compare) && !compare.Def.Any(func(m *ast.Node) bool { return m.Kind == ast.Call && libc.Callee(m) == nil })
+}
+
+func mayCompare(fn *ast.Function) bool { return fn.AddressTaken && len(fn.Params) == 2 }
 
 func (s *Surroundings) include(d *ast.Directive) {
 	s.DataOnDevice = s.DataOnDevice || d.MovesData()
@@ -63,6 +79,10 @@ func (s *Setting) Of(fn *ast.Function) Surroundings {
 		for _, d := range call.Around {
 			around.include(d)
 		}
+	}
+	if mayCompare(fn) {
+		around.InParallel = around.InParallel || s.comparing.InParallel
+		around.DataOnDevice = around.DataOnDevice || s.comparing.DataOnDevice
 	}
 	if byPointer {
 		around.InParallel = around.InParallel || s.indirect.InParallel
