@@ -78,6 +78,8 @@ type Region struct {
 	given unit.Given
 	// footprint is the bytes that one run of the region touches.
 	footprint float64
+	// rewrites holds, for a port's plan, the region as kernels written anew for each GPU.
+	rewrites  []Option
 	offloaded bool
 	energy    bool
 }

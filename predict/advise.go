@@ -77,10 +77,8 @@ func (p *Predictor) Advise(ctx context.Context, source Source, options AdviseOpt
 	}
 	advice = &Advice{Regions: append([]Region{}, slices.Concat(regions...)...), Warnings: a.source.file.Warnings(), UnreadLoops: a.source.file.UnreadLoops(),
 		source: a.source, machines: a.machines, baseline: a.baseline}
-	if runs := a.source.unit.Whole.Runs(a.given()); len(runs) == 1 {
-		if advice.timeline, err = a.timeline(runs[0]); err != nil {
-			return nil, err
-		}
+	if advice.timeline, err = a.timeline(a.source.unit.Whole.Runs(a.given()).Only()); err != nil {
+		return nil, err
 	}
 	advice.Warnings = append(advice.Warnings, unit.Unused(functions, options.Set, advice.assumptions)...)
 	SortRegions(advice.Regions)

@@ -43,7 +43,7 @@ type chooser struct {
 }
 
 // leastPatchedShare is how much of a run a region must take for a change to it to be worth reading.
-const leastPatchedShare = 0.005
+const leastPatchedShare = 0.01
 
 // inRegion picks the region's best option, or else its parts'.
 func (c chooser) inRegion(r *Region) []Choice {

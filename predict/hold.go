@@ -109,7 +109,7 @@ func (p Prediction) scaled(factor float64) Prediction {
 
 // bestResident is the region's fastest option on a device among those that fit, copies aside.
 func (r *Region) bestResident(device string, policy Policy, fits func(Option) bool) (best Option, found bool) {
-	for _, o := range r.Options {
+	for _, o := range slices.Concat(r.Options, r.rewrites) {
 		o = o.under(policy)
 		if o.Device == device && (o.offloads || o.Port || r.offloaded) && fits(o) && (!found || o.resident().Seconds < best.resident().Seconds) {
 			best, found = o, true

@@ -1,11 +1,13 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/placement"
@@ -46,9 +48,11 @@ type Placement struct {
 
 // Kernel is an outermost loop on its device, in its best variant there.
 type Kernel struct {
-	Line    int    `json:"line"`
-	Device  string `json:"device"`
-	Variant string `json:"variant"`
+	// Line is that of the loop, or of the call that leads to it. Function has the loop.
+	Line     int    `json:"line"`
+	Function string `json:"function"`
+	Device   string `json:"device"`
+	Variant  string `json:"variant"`
 	Prediction
 	Port bool `json:"port,omitempty"`
 }
@@ -71,9 +75,10 @@ type placer struct {
 	*adviser
 	problem placement.Problem
 	// best[k][d] is kernel k at its best on device d, if it can run there.
-	best   [][]*placed
-	lines  []int
-	arrays []cost.Array
+	best      [][]*placed
+	lines     []int
+	functions []string
+	arrays    []cost.Array
 }
 
 // Place assigns each kernel of a function to a device so that the total, transfers included, is least.
@@ -98,26 +103,41 @@ func (p *Predictor) Place(ctx context.Context, source Source, options PlaceOptio
 	given := a.givenFor(fn)
 	whole := kernel.Whole(fn, fn.Overridden(fn.Merge(given))).At(given, a.baseline.Threads())
 	pl := &placer{adviser: a}
-	for _, site := range fn.Regions(true) {
-		if err := pl.addKernel(a.newSearch(ctx, fn, site), whole); err != nil {
+	for _, l := range fn.Counted(fn.Overridden(fn.Merge(given))).Loops[0].Children {
+		if err := pl.addLoop(ctx, fn, l, whole); err != nil {
 			return nil, err
 		}
 	}
 	pl.problem.Devices, pl.problem.Move = len(a.machines), pl.moveCost
 	out = &Placement{Function: fn.Name, Assumptions: assumptionsOf(whole), Warnings: a.source.file.Warnings(), UnreadLoops: a.source.file.UnreadLoops()}
 	out.Warnings = append(out.Warnings, unit.Unused([]*unit.Function{fn}, options.Set, func() []string { return out.Assumptions })...)
-	if len(fn.Program().Loops[0].Children) > len(pl.lines) {
-		out.Assumptions = append(out.Assumptions, "loops in functions that are called outside every loop are left out")
-	}
 	var devices []int
 	devices, out.Exact = pl.problem.Solve()
 	out.Plan, out.Single = pl.plan(devices), pl.plan(pl.problem.BestSingle())
 	return out, nil
 }
 
-func (pl *placer) addKernel(s *search, whole *kernel.Sized) error {
-	// The kernels share the function's sizes, defaults included.
-	s.asWritten = s.asWritten.Like(whole)
+// addLoop adds an outermost loop of the function, or of a callee at one of its calls.
+func (pl *placer) addLoop(ctx context.Context, fn *unit.Function, l *flow.Loop, whole *kernel.Sized) error {
+	owner := fn.Unit.Whole.Of(l.Function)
+	sites := owner.Regions(true)
+	at := slices.IndexFunc(sites, func(site *schedule.Region) bool { return site.Loops[0].Node.Loop == l.Node.Loop })
+	if at < 0 {
+		return nil // this call's arguments leave no way into it
+	}
+	if l.Via == nil {
+		// The kernels share the function's sizes, defaults included.
+		s := pl.newSearch(ctx, fn, sites[at])
+		s.asWritten = s.asWritten.Like(whole)
+		return pl.addKernel(s, l.Line(), nil)
+	}
+	passed := fn.Passed(l, whole.Binding)
+	s := pl.newSearchAt(ctx, owner, sites[at], owner.Fitting(unit.Given{Set: passed.Sizes}))
+	return pl.addKernel(s, l.Line(), passed.Arrays)
+}
+
+// addKernel takes the names that a callee's arrays have in the function.
+func (pl *placer) addKernel(s *search, line int, names map[string]string) error {
 	best, k := make([]*placed, len(pl.machines)), placement.Kernel{}
 	for d, m := range pl.machines {
 		s.chosen = nil
@@ -143,6 +163,7 @@ func (pl *placer) addKernel(s *search, whole *kernel.Sized) error {
 		if array.Local {
 			continue
 		}
+		array.Name = cmp.Or(names[array.Name], array.Name)
 		at := slices.IndexFunc(pl.arrays, func(other cost.Array) bool { return other.Name == array.Name })
 		if at < 0 {
 			at, pl.arrays = len(pl.arrays), append(pl.arrays, array)
@@ -152,7 +173,8 @@ func (pl *placer) addKernel(s *search, whole *kernel.Sized) error {
 		pl.arrays[at].Bytes = max(pl.arrays[at].Bytes, array.Bytes)
 		k.Uses = append(k.Uses, placement.Use{Array: at, Reads: array.Read || partial, Writes: array.Written})
 	}
-	pl.best, pl.lines = append(pl.best, best), append(pl.lines, s.site.Line())
+	pl.best, pl.lines = append(pl.best, best), append(pl.lines, line)
+	pl.functions = append(pl.functions, s.fn.Name)
 	pl.problem.Kernels, pl.problem.Arrays = append(pl.problem.Kernels, k), len(pl.arrays)
 	return s.err
 }
@@ -176,7 +198,7 @@ func (pl *placer) plan(devices []int) Plan {
 	plan := Plan{Kernels: []Kernel{}, Transfers: []Transfer{}}
 	for k, d := range devices {
 		best := pl.best[k][d]
-		kernel := Kernel{pl.lines[k], best.machine.Name, best.recipe.String(), best.Prediction, best.machine.Class.Ported()}
+		kernel := Kernel{pl.lines[k], pl.functions[k], best.machine.Name, best.recipe.String(), best.Prediction, best.machine.Class.Ported()}
 		if kernel.Port {
 			kernel.Variant = portVariant
 		}

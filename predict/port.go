@@ -3,7 +3,6 @@ package predict
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/timeline"
@@ -132,7 +131,7 @@ func (pt *porter) chooseMoves() {
 		}
 	}
 	for _, c := range candidates {
-		if !pt.touchesMoved(c.Region) && pt.lead(c)+pt.roundTrips(c.Region).Seconds > 0 && pt.isHeld(c.Region) {
+		if !pt.touchesMoved(c.Region) && pt.lead(c)+pt.roundTrips(c.Region).Seconds > 0 && pt.isHeld(c.Region) && c.Region.changeable > 0 {
 			pt.moved = append(pt.moved, c)
 		}
 	}
@@ -234,16 +233,41 @@ func (pt *porter) findBlockers() {
 }
 
 func (pt *porter) whyStaying(r *Region) string {
-	if _, found := r.bestResident(pt.Device, pt.policy, func(Option) bool { return true }); found {
-		return "it is no faster there"
-	}
 	for _, rejection := range r.Rejected {
-		if strings.HasPrefix(rejection.Variant, "gpu") && strings.Contains(rejection.Variant, "mem") {
+		if rejection.Variant == "gpu_mem" {
 			return rejection.Reason
 		}
+	}
+	if _, found := r.bestResident(pt.Device, pt.policy, func(Option) bool { return true }); found {
+		return "it is no faster there"
 	}
 	if r.Ignored {
 		return "a comment says to ignore it"
 	}
 	return "it does more than arithmetic on arrays"
 }
+
+const rewriteNeed = "it is rewritten as kernels that spread all of its independent loops (the time is a roofline, never checked on hardware)"
+
+// priceRewrites is for a region of a run that directives alone cannot bring near what a GPU could do.
+func (s *search) priceRewrites() {
+	r := &s.out
+	if r.timeline == nil || r.Ignored || !s.site.Portable() || r.exclusive < r.inclusive/2 {
+		return
+	}
+	for _, m := range s.machines {
+		if !isGPU(m) {
+			continue
+		}
+		seconds := s.asWritten.Rewritten(m)
+		best, found := r.bestResident(m.Name, Policy{}, func(Option) bool { return true })
+		if seconds > 0 && (!found || best.resident().Seconds > rewriteLead*seconds) {
+			o := Option{Device: m.Name, Variant: portVariant, Needs: []string{rewriteNeed}, offloads: true, machine: m}
+			o.Seconds = seconds
+			r.rewrites = append(r.rewrites, o)
+		}
+	}
+}
+
+// rewriteLead is how much faster than the best directive a rewrite must be for a plan to count on it.
+const rewriteLead = 4

@@ -60,7 +60,11 @@ type placed struct {
 }
 
 func (a *adviser) newSearch(ctx context.Context, fn *unit.Function, site *schedule.Region) *search {
-	s := &search{adviser: a, ctx: ctx, fn: fn, site: site, given: a.givenFor(fn), tried: map[recipe]*candidate{}}
+	return a.newSearchAt(ctx, fn, site, a.givenFor(fn))
+}
+
+func (a *adviser) newSearchAt(ctx context.Context, fn *unit.Function, site *schedule.Region, given unit.Given) *search {
+	s := &search{adviser: a, ctx: ctx, fn: fn, site: site, given: given, tried: map[recipe]*candidate{}}
 	s.overridden = fn.Overridden(fn.Merge(s.given))
 	s.asWritten = kernel.Region(fn, site, site.Statements, s.overridden).At(s.given, cmp.Or(a.Threads, a.baseline.Threads()))
 	s.out.energy = a.Objective == "energy"
@@ -391,6 +395,7 @@ func (s *search) region() (Region, error) {
 	}
 	out.settleChangeable()
 	out.comparePorts()
+	s.priceRewrites()
 	for _, fault := range s.site.Faults() {
 		out.Faults = append(out.Faults, Fault{fault.Kind(), fault.Directive.Span.Line(), fault.Message})
 	}

@@ -46,7 +46,7 @@ func (s *search) stand() error {
 	if out.Runs == 0 {
 		out.sizeGuessed = s.asWritten.Guessed()
 		out.Guessed, out.DefaultSizes = out.sizeGuessed, s.asWritten.DefaultSizes()
-		out.Unreached = s.Function == "" && s.Lines == nil && s.fn.Unit.Whole.Runs(s.adviser.given()).Complete()
+		out.Unreached = s.Function == "" && s.Lines == nil && s.fn.Unit.Whole.Runs(s.adviser.given()).Cover(s.fn.Function)
 		return nil
 	}
 	t, err := s.timeline(run)

@@ -34,6 +34,7 @@ Nothing in the repository is run, and nothing outside it is read, but for what t
 		Args: cobra.NoArgs, RunE: action(f.run),
 	}
 	f.register(cmd, "markdown", "table", "json", "sarif", "rdjsonl", "github", "gitlab", "patch")
+	f.registerRun(cmd)
 	f.registerPolicy(cmd)
 	cmd.Flags().StringVar(&f.base, "base", "", "compare the working tree with the merge base of this `ref` and HEAD")
 	cmd.Flags().StringVar(&f.diff, "diff", "", "a unified diff `file` that the working tree already has applied")
@@ -155,11 +156,15 @@ func reviewUnder(ctx context.Context, p *project, change *review.Change) (*repor
 	if err != nil {
 		return nil, change.Publishable(err)
 	}
+	// The settings are the change's to write, and a profile is read outside the sandbox.
+	link := p.linkOptions()
+	link.Profile = p.run.Profile
 	bar := newFileProgress("reviewing")
 	defer bar.close()
 	found, err := change.Review(ctx, review.Options{
 		Predict:   p.predictOptions(),
 		Advise:    p.adviseOptions(),
+		Link:      link,
 		Policy:    policy,
 		WithFlags: p.withFlags,
 		Covers:    p.config.Covers,

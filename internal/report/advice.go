@@ -410,8 +410,15 @@ func Terms(c predict.Choice) string {
 		return "; it is not patched until " + strings.Join(c.Option.Needs, "; and ")
 	}
 	checks := prefixed("; checks at run time that ", strings.Join(c.Option.Guards, "; that "))
-	return checks + prefixed("; assumes ", strings.Join(Assumptions(c), "; "))
+	assumed := Assumptions(c)
+	// The region's own sizes come first. What the option alone assumes is never cut.
+	if own := len(assumed) - len(c.Option.Assumptions); own > maxAssumed {
+		assumed = slices.Concat(assumed[:maxAssumed], c.Option.Assumptions, []string{fmt.Sprintf("and %d more counts, which --function lists", own-maxAssumed)})
+	}
+	return checks + prefixed("; assumes ", strings.Join(assumed, "; "))
 }
+
+const maxAssumed = 6
 
 // Assumptions lists what a choice rests on: the region's, less those that only other options need.
 func Assumptions(c predict.Choice) []string {

@@ -142,8 +142,10 @@ type Finding struct {
 	// Diff is the suggestions as a patch.
 	Diff        string `json:"-"`
 	Fingerprint string `json:"fingerprint"`
-	// Seconds is the time gained or lost.
+	// Seconds is the time gained or lost, in the whole run if there is one. Share is the loop's part of that run.
 	Seconds float64 `json:"seconds,omitempty"`
+	Share   float64 `json:"share,omitempty"`
+	Guessed bool    `json:"guessed,omitempty"`
 }
 
 // Suggestion replaces whole lines, all but the last one's line end. EndColumn is one past that line's last byte.

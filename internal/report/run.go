@@ -58,6 +58,9 @@ func (a *Advice) bestChange(r predict.Region) (change, gain string) {
 	if best := r.Best(); best.Speedup >= noticeable {
 		return Change(best) + " (not patched)", Factor(best.Speedup)
 	}
+	if slices.ContainsFunc(r.Options, func(o predict.Option) bool { return o.Variant == "serial" }) {
+		return "keep its directives", ""
+	}
 	return "none found", ""
 }
 
@@ -101,12 +104,20 @@ func bestPort(run *predict.Run) string {
 func (a *Advice) gains(run *predict.Run) []string {
 	lines := []string{"No safe change makes the run faster."}
 	if len(a.Choices()) > 0 {
-		lines[0] = fmt.Sprintf("With the patch (%s): %s, %s faster.", plural(len(a.Choices()), "change"), Seconds(run.AdvisedSeconds), Factor(run.Seconds/run.AdvisedSeconds))
+		lines[0] = fmt.Sprintf("With the patch (%s): %s, %s faster.", plural(len(a.Choices()), "change"), Seconds(run.AdvisedSeconds), smallFactor(run.Seconds/run.AdvisedSeconds))
 	}
 	if run.BestCPUSeconds*noticeable < run.AdvisedSeconds {
 		lines = append(lines, fmt.Sprintf("With every option on %s, patched or not: %s, %s faster.", run.Device, Seconds(run.BestCPUSeconds), Factor(run.Seconds/run.BestCPUSeconds)))
 	}
 	return lines
+}
+
+// smallFactor writes a gain that would round to 1.0 as a percentage.
+func smallFactor(gain float64) string {
+	if gain < 1.1 {
+		return Percent(gain - 1)
+	}
+	return Factor(gain)
 }
 
 func portTitle(run *predict.Run, p predict.Port) string {

@@ -118,7 +118,11 @@ func (t *Terminal) Placement(file string, p *predict.Placement) {
 			if k == 0 || kernel.Line != plan.Kernels[k-1].Line {
 				moves(kernel.Line)
 			}
-			rows = append(rows, row{cells: []string{"line " + strconv.Itoa(kernel.Line), kernel.Device, kernel.Variant, Seconds(kernel.Seconds), limit(kernel.Prediction), basisWords(kernel.Basis)}})
+			step := "line " + strconv.Itoa(kernel.Line)
+			if kernel.Function != p.Function {
+				step += ", in " + kernel.Function
+			}
+			rows = append(rows, row{cells: []string{step, kernel.Device, kernel.Variant, Seconds(kernel.Seconds), limit(kernel.Prediction), basisWords(kernel.Basis)}})
 			bases[kernel.Basis] = true
 		}
 		moves(0)

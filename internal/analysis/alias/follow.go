@@ -65,9 +65,17 @@ func isNear(offset *ast.Node) bool {
 // Near is the furthest that two pointers can be apart and be taken for views of one array.
 const Near = 64
 
-// Carved reports whether two pointers can meet only in blocks that the code cuts into pieces.
-func (a *Analysis) Carved(x, y Set) bool {
-	return !a.Tangled && !slices.ContainsFunc(x, func(p Place) bool { return !a.carved[p.Object] && y.Overlaps(Set{p}) })
+// Carved reports whether the only blocks of the file in which two pointers can meet are ones that it cuts into pieces.
+func (a *Analysis) Carved(x, y Set) (carved bool) {
+	for _, p := range x {
+		if outside := p.Object.via.Object != nil; y.Overlaps(Set{p}) && !outside {
+			if !a.carved[p.Object] {
+				return false
+			}
+			carved = true
+		}
+	}
+	return carved && !a.Tangled
 }
 
 func (a *Analysis) call(n *ast.Node) {

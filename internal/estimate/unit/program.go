@@ -1,9 +1,13 @@
 package unit
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/analysis/program"
@@ -20,14 +24,14 @@ import (
 type Program struct {
 	Units []*Unit
 	Start
-	Calls   func() *program.Graph
-	byFile  map[*ast.File]*Unit
-	setting func() *openmp.Setting
+	Calls     func() *program.Graph
+	byFile    map[*ast.File]*Unit
+	setting   func() *openmp.Setting
+	addressed func() []*ast.Function
 
 	mutex sync.Mutex
-	// recent holds the runs at the sizes that were last asked for.
-	recent    func() Runs
-	recentKey string
+	// runs goes by the sizes that they are at.
+	runs map[string]Runs
 }
 
 // Start says how a program is run. The zero value starts it at main, with no arguments.
@@ -46,7 +50,7 @@ func Link(files []*ast.File, settings nest.Settings, start Start) (*Program, err
 	case len(entries) == 0 && start.Entry != "":
 		return nil, fmt.Errorf("no file has a function %q to start from", start.Entry)
 	case len(entries) == 0 && len(start.Args) > 0:
-		return nil, fmt.Errorf("no file has a main to take the arguments")
+		return nil, errors.New("no file has a main to take the arguments")
 	case start.Profile != nil:
 		return p, start.Profile.Check(files)
 	}
@@ -54,7 +58,10 @@ func Link(files []*ast.File, settings nest.Settings, start Start) (*Program, err
 }
 
 func newProgram(files []*ast.File, settings nest.Settings) *Program {
-	p := &Program{byFile: map[*ast.File]*Unit{}}
+	p := &Program{byFile: map[*ast.File]*Unit{}, runs: map[string]Runs{}}
+	p.addressed = sync.OnceValue(func() []*ast.Function {
+		return slices.DeleteFunc(slices.Clone(p.Calls().All), func(fn *ast.Function) bool { return !fn.AddressTaken })
+	})
 	p.Calls = sync.OnceValue(func() *program.Graph { return program.Link(files) })
 	p.setting = sync.OnceValue(func() *openmp.Setting { return openmp.NewSetting(p.Calls()) })
 	for _, file := range files {
@@ -68,10 +75,7 @@ func newProgram(files []*ast.File, settings nest.Settings) *Program {
 func (p *Program) Of(fn *ast.Function) *Function { return p.byFile[fn.File].functions[fn] }
 
 func (p *Program) entries() (entries []*ast.Function) {
-	name := p.Entry
-	if name == "" {
-		name = "main"
-	}
+	name := cmp.Or(p.Entry, "main")
 	for _, u := range p.Units {
 		if f := u.byName[name]; f != nil && f.Def.Span.Source == u.Source {
 			entries = append(entries, f.Function)
@@ -80,47 +84,98 @@ func (p *Program) entries() (entries []*ast.Function) {
 	return entries
 }
 
-// Runs holds a run for each entry: files that are named together may be several programs.
-type Runs []*counts.Run
+// Runs holds a run for each entry, counted when it is first needed: files that are named together may be several programs.
+type Runs []*lazyRun
+
+type lazyRun struct {
+	entry *ast.Function
+	count func() *counts.Run
+	// counted is set once that has returned.
+	counted atomic.Pointer[counts.Run]
+}
+
+// Only is the run of a program with one entry, or nil.
+func (runs Runs) Only() *counts.Run {
+	if len(runs) != 1 {
+		return nil
+	}
+	return runs[0].count()
+}
+
+// maxRunsAsked bounds the programs that are counted for a file which they all share.
+const maxRunsAsked = 8
+
+// mayCall lists the runs that a function can be part of: that of its own file's entry, if there is one.
+func (runs Runs) mayCall(fn *ast.Function) Runs {
+	if own := slices.IndexFunc(runs, func(run *lazyRun) bool { return run.entry != nil && run.entry.File == fn.File }); own >= 0 {
+		return runs[own : own+1]
+	}
+	return runs
+}
 
 // Of is the run that calls a function most often, or nil.
 func (runs Runs) Of(fn *ast.Function) (most *counts.Run) {
-	for _, run := range runs {
-		if f := run.Of(fn); f != nil && (most == nil || f.Calls > most.Of(fn).Calls) {
+	runs = runs.mayCall(fn)
+	for _, lazy := range runs[:min(len(runs), maxRunsAsked)] {
+		if run := lazy.count(); run.Of(fn) != nil && (most == nil || run.Of(fn).Calls > most.Of(fn).Calls) {
 			most = run
 		}
 	}
 	return most
 }
 
-// Runs counts the program's runs at some sizes.
+// Cover reports whether a function is part of some program, all of whose calls could be counted.
+func (runs Runs) Cover(fn *ast.Function) bool {
+	runs = runs.mayCall(fn)
+	return len(runs) > 0 && len(runs) <= maxRunsAsked && !slices.ContainsFunc(runs, func(run *lazyRun) bool { return run.count().Partial })
+}
+
+// Runs gives the program's runs at some sizes.
 func (p *Program) Runs(given Given) Runs {
 	key := sizes.Format(given.Set) + "|" + sizes.Format(given.Config)
 	p.mutex.Lock()
-	if p.recent == nil || p.recentKey != key {
-		p.recent, p.recentKey = sync.OnceValue(func() Runs { return p.count(given) }), key
+	defer p.mutex.Unlock()
+	runs, found := p.runs[key]
+	if !found {
+		if len(p.runs) == maxCachedRuns {
+			clear(p.runs)
+		}
+		runs = p.newRuns(given)
+		p.runs[key] = runs
 	}
-	runs := p.recent
-	p.mutex.Unlock()
-	return runs()
+	return runs
 }
 
-func (p *Program) count(given Given) (runs Runs) {
-	options := execution.Options{Args: p.Args, Set: given.Set, Config: given.Config, Inputs: p.inputsOf}
-	options.Addressed = slices.DeleteFunc(slices.Clone(p.Calls().All), func(fn *ast.Function) bool { return !fn.AddressTaken })
-	for _, options.Entry = range p.entries() {
-		runs = append(runs, execution.Run(options))
+const maxCachedRuns = 8
+
+func (p *Program) newRuns(given Given) (runs Runs) {
+	entries := p.entries()
+	if p.Profile != nil {
+		// A profile is of one program, which may have its main in a file that was not named.
+		entries = append(slices.DeleteFunc(entries, func(fn *ast.Function) bool { return !p.Profile.Ran(fn) }), nil)[:1]
 	}
-	if p.Profile == nil {
-		return runs
+	options := execution.Options{Args: p.Args, Set: maps.Clone(given.Set), Config: given.Config, Inputs: p.inputsOf}
+	for _, entry := range entries {
+		lazy := &lazyRun{entry: entry}
+		lazy.count = sync.OnceValue(func() *counts.Run {
+			lazy.counted.Store(p.count(entry, options))
+			return lazy.counted.Load()
+		})
+		runs = append(runs, lazy)
 	}
-	// A profile is of one program, which may have its main in a file that was not named.
-	for _, run := range runs {
-		if p.Profile.Ran(run.Entry) {
-			return Runs{p.Profile.Count(p.Calls().All, run)}
-		}
+	return runs
+}
+
+func (p *Program) count(entry *ast.Function, options execution.Options) *counts.Run {
+	run := counts.New(nil)
+	if entry != nil {
+		options.Entry, options.Addressed = entry, p.addressed()
+		run = execution.Run(options)
 	}
-	return Runs{p.Profile.Count(p.Calls().All, counts.New(nil))}
+	if p.Profile != nil {
+		return p.Profile.Count(p.Calls().All, run)
+	}
+	return run
 }
 
 func (p *Program) inputsOf(fn *ast.Function) []*flow.Value { return p.Of(fn).fromMemory() }
@@ -139,11 +194,6 @@ func (f *Function) findFromMemory() (inputs []*flow.Value) {
 	return inputs
 }
 
-// Complete reports whether there are runs, and they miss no call for being too long to follow.
-func (runs Runs) Complete() bool {
-	return len(runs) > 0 && !slices.ContainsFunc(runs, func(run *counts.Run) bool { return run.Partial })
-}
-
 // InRun adds to the user's sizes the run that calls the function, and leaves out those that it cannot hold.
 func (f *Function) InRun(given Given) Given {
 	given.Run = f.Unit.Whole.Runs(given).Of(f.Function)
@@ -153,7 +203,11 @@ func (f *Function) InRun(given Given) Given {
 // took reports whether a run that has been counted made use of a given size.
 func (p *Program) took(name string) bool {
 	p.mutex.Lock()
-	runs := p.recent
-	p.mutex.Unlock()
-	return runs != nil && slices.ContainsFunc(runs(), func(run *counts.Run) bool { return run.Taken[name] })
+	defer p.mutex.Unlock()
+	for _, runs := range p.runs {
+		if slices.ContainsFunc(runs, func(run *lazyRun) bool { return run.counted.Load() != nil && run.counted.Load().Taken[name] }) {
+			return true
+		}
+	}
+	return false
 }

@@ -306,3 +306,30 @@ func initialValues(leaves []*flow.Value) map[string]float64 {
 	}
 	return values
 }
+
+// Arguments is what a callee is given at one call: its sizes, and the caller's names for its arrays.
+type Arguments struct {
+	Sizes  map[string]float64
+	Arrays map[string]string
+}
+
+// Passed finds the arguments of the call that holds one of the loops of the function's program.
+func (f *Function) Passed(l *flow.Loop, b *loops.Binding) Arguments {
+	program := f.Counted(f.Overridden(b.Given))
+	passed, counter := Arguments{map[string]float64{}, map[string]string{}}, program.NewCounter(b)
+	maps.Copy(passed.Sizes, b.Given)
+	for _, call := range slices.Backward(program.Calls) {
+		if call.Order > l.Order || call.Node.Func != l.Function {
+			continue
+		}
+		for i, param := range l.Function.Params {
+			if arg := call.Args[i]; arg.Type.Class == flow.Address {
+				passed.Arrays[param.Name] = arg.Label()
+			} else if arg.Type.Class == flow.Integer {
+				passed.Sizes[param.Name], _ = counter.Number(arg)
+			}
+		}
+		break
+	}
+	return passed
+}

@@ -166,7 +166,7 @@ func grownSizes(before, after *region) string {
 
 // stated reports whether a size is a guess or a comment's, which the two states share whatever their own values.
 func stated(size unit.Size) bool {
-	return size.Source == unit.FromDefault || size.Source == unit.FromComment
+	return size.Guessed() || size.Source == unit.FromComment
 }
 
 // iterations counts those of a region's busiest loop.

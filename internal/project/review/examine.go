@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/report"
@@ -49,7 +50,8 @@ func (r *reviewer) advise(ctx context.Context, s *subject, touched []*region) er
 	for _, n := range touched {
 		options.Lines = append(options.Lines, n.Line())
 	}
-	advice, err := r.current.Advise(ctx, touched[0].source, options)
+	source, _ := r.advised.find(touched[0].source)
+	advice, err := r.current.Advise(ctx, source, options)
 	if err != nil {
 		return err
 	}
@@ -58,7 +60,8 @@ func (r *reviewer) advise(ctx context.Context, s *subject, touched []*region) er
 		return err
 	}
 	var taken []predict.Choice
-	choices := advice.Choose(r.Policy)
+	// A suggestion is applied alone, so it cannot be one that needs others.
+	choices := slices.DeleteFunc(advice.Choose(r.Policy), func(c predict.Choice) bool { return c.Joint })
 	if err := advice.Check(choices); err != nil {
 		s.problem(err)
 		choices = nil
@@ -80,8 +83,23 @@ func (r *reviewer) advise(ctx context.Context, s *subject, touched []*region) er
 		case port >= 0 && r.Policy.Worth(region.Best().Prediction, region.Options[port].Prediction):
 			s.out.Findings = append(s.out.Findings, f.port(n, &region, region.Options[port]))
 		}
+		f.weigh(region)
 	}
 	return nil
+}
+
+// weigh gives the findings in a region its share of the program's run.
+func (f *finder) weigh(region predict.Region) {
+	for i := range f.out.Findings {
+		finding := &f.out.Findings[i]
+		if finding.File != f.name || finding.Line < region.Line || finding.Line > region.EndLine {
+			continue
+		}
+		finding.Share, finding.Guessed = region.Share, region.Guessed
+		if finding.Rule == report.Slowdown && region.Runs > 0 {
+			finding.Message += fmt.Sprintf(" It now takes %s of the program's run.", report.Percent(region.Share))
+		}
+	}
 }
 
 // revealing reports whether a patch would show text of a private file, in its own lines or as their context.

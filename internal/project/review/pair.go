@@ -52,7 +52,7 @@ func (r *reviewer) pairAll(subjects []*subject) {
 // earlierAlone reads a header as it was, with no file round it.
 func (r *reviewer) earlierAlone(name string) (regions []*region) {
 	_ = r.guarded(&subject{name: name}, func(*subject) error {
-		t, err := r.parse(predict.Source{Path: r.path(name)}, r.readThen)
+		t, err := r.parse(predict.Source{Path: r.path(name)}, nil, r.readThen)
 		for _, fn := range r.functionsOf(t) {
 			if fn.Def.Any(isDirective) {
 				regions = append(regions, r.regionsOf(fn, t)...)

@@ -34,8 +34,7 @@ type reading struct {
 	plain  []place
 }
 
-func (r *reviewer) parse(source predict.Source, read func(string) ([]byte, error)) (*text, error) {
-	var err error
+func parseAlone(source predict.Source, read func(string) ([]byte, error)) (t *text, err error) {
 	if source.Text, err = read(source.Path); err != nil {
 		return nil, err
 	}
@@ -43,7 +42,21 @@ func (r *reviewer) parse(source predict.Source, read func(string) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	t := &text{source: source, file: file, Unit: unit.New(opaque.Open(file), nest.Settings{}), names: map[*ast.Source]string{}}
+	return &text{source: source, file: file, Unit: unit.New(opaque.Open(file), nest.Settings{})}, nil
+}
+
+// parse takes a file from its state's program, or else reads it alone.
+func (r *reviewer) parse(source predict.Source, state linked, read func(string) ([]byte, error)) (t *text, err error) {
+	if known, found := state.find(source); found {
+		t = &text{source: known}
+		t.Unit, t.file, err = opaque.Open(known)()
+	} else {
+		t, err = parseAlone(source, read)
+	}
+	if err != nil {
+		return nil, err
+	}
+	t.names = map[*ast.Source]string{}
 	for _, in := range t.Inclusions {
 		if _, named := t.names[in.Source]; !named {
 			t.names[in.Source] = r.nameOf(in.Source.Name)
@@ -101,9 +114,9 @@ func (r *reviewer) read(s *subject) error {
 func (r *reviewer) readUnder(s *subject, in *reading, source predict.Source) (after *text, err error) {
 	source.Flags = slices.Concat(source.Flags, in.enabling)
 	old := predict.Source{Path: r.path(cmp.Or(r.origin[s.name], s.name)), Flags: source.Flags}
-	before, _ := r.parse(old, r.readThen) // if it cannot be parsed, every loop counts as new
+	before, _ := r.parse(old, r.then, r.readThen) // if it cannot be parsed, every loop counts as new
 	if r.has(r.nameOf(source.Path)) {
-		after, err = r.parse(source, r.readNow)
+		after, err = r.parse(source, r.now, r.readNow)
 	}
 	for _, fn := range r.functionsOf(before) {
 		if r.worthAnalysing(in, before, fn, after) {

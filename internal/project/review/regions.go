@@ -27,19 +27,27 @@ type region struct {
 	arrays func() map[string]bool
 	// faults is safe to call from any goroutine.
 	faults func() []faults.Fault
+	// starts is how often a run of the program starts it, or 1.
+	starts float64
 	// partner is the same region in the other state, if there is one.
 	partner *region
 }
 
 func (r *reviewer) regionsOf(fn *unit.Function, text *text) (regions []*region) {
 	given := unit.Given{Set: r.Advise.Set, Config: r.Predict.Sizes}
+	if r.now != nil {
+		given = fn.InRun(given)
+	}
 	for _, site := range fn.Regions(r.Advise.Resident) {
 		n := &region{Region: site, fn: fn, source: text.source, file: text.names[site.Loops[0].Node.Span.Source]}
 		code := slices.Clone(site.Statements)
 		for c := site.Loops[0].Construct; c != nil; c = c.Construct {
 			code = append(code, &ast.Node{Kind: ast.Omp, Directive: c.Directive})
 		}
-		n.shape = ast.ShapeOf(code...)
+		n.shape, n.starts = ast.ShapeOf(code...), 1
+		if given.Run != nil && given.Run.Loops[site.Loops[0].Node.Loop] != nil {
+			n.starts = max(given.Run.Loops[site.Loops[0].Node.Loop].Entries, 1)
+		}
 		n.sized = sync.OnceValue(func() *kernel.Sized {
 			return kernel.Region(fn, site, site.Statements, fn.Overridden(fn.Merge(given))).At(given, 1)
 		})
@@ -51,7 +59,10 @@ func (r *reviewer) regionsOf(fn *unit.Function, text *text) (regions []*region) 
 
 func (n *region) describeSizes() (text string) {
 	for _, size := range n.sized().Sizes() {
-		text += fmt.Sprint(size.Value, size.Source == unit.FromDefault)
+		if size.Source == unit.FromGuess {
+			size.Value = 0 // each state scales its own
+		}
+		text += fmt.Sprint(size.Value, size.Guessed())
 	}
 	return text
 }

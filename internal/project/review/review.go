@@ -5,8 +5,10 @@ package review
 import (
 	"context"
 	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -22,6 +24,7 @@ import (
 type Options struct {
 	Predict predict.Options
 	Advise  predict.AdviseOptions
+	Link    predict.LinkOptions
 	Policy  predict.Policy
 	// WithFlags gives a file its compiler flags, and Covers says whether to look at it. Both take whole paths.
 	WithFlags func(predict.Source) (predict.Source, error)
@@ -34,7 +37,8 @@ type Options struct {
 type reviewer struct {
 	*Change
 	Options
-	current, earlier *predict.Predictor
+	current, earlier   *predict.Predictor
+	now, then, advised linked
 	// cpu and gpu are where code as written runs. ports lists the TPUs and dataflow chips that the user names.
 	cpu, gpu string
 	ports    []string
@@ -68,8 +72,12 @@ func (c *Change) Review(ctx context.Context, options Options) (*report.Review, e
 	if err := r.load(); err != nil {
 		return nil, err
 	}
+	if err := r.link(ctx); err != nil {
+		return nil, err
+	}
 	var subjects []*subject
-	for _, name := range slices.Concat(c.affected(r.reach, r.forcesInclude), c.deleted()) {
+	affected := c.affected(r.reach, r.forcesInclude)
+	for _, name := range slices.Concat(affected, r.callers(affected), c.deleted()) {
 		if r.Covers(c.path(name)) || r.includesCovered(name) {
 			subjects = append(subjects, &subject{name: name})
 		}
@@ -194,11 +202,11 @@ func (r *reviewer) load() (err error) {
 	if r.cpu == "" && r.Policy.Offload {
 		r.cpu = r.gpu // code outside target regions runs on its host
 	}
-	r.current, err = r.predictor(r.ReadSource)
+	r.current, err = r.predictor(r.readNow)
 	if err != nil {
 		return err
 	}
-	r.earlier, err = r.predictor(r.readSourceBefore)
+	r.earlier, err = r.predictor(r.readThen)
 	return err
 }
 
@@ -206,10 +214,14 @@ func (r *reviewer) load() (err error) {
 func (r *reviewer) predictor(readCode func(string) ([]byte, error)) (*predict.Predictor, error) {
 	options := r.Predict
 	options.ReadFile = func(path string) ([]byte, error) {
-		if isC(path) || r.isCode(r.nameOf(path)) {
-			return readCode(path)
+		// Code can include any file, so all but the model pass the censor.
+		switch extension := strings.ToLower(filepath.Ext(path)); {
+		case path == options.Model:
+			return r.ReadSmallSetting(path)
+		case (extension == ".yaml" || extension == ".yml") && !r.isCode(r.nameOf(path)):
+			return r.censor.watch(r.ReadSmallSetting)(path)
 		}
-		return r.ReadSmallSetting(path)
+		return readCode(path)
 	}
 	return predict.Load(options)
 }

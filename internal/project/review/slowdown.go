@@ -18,7 +18,7 @@ import (
 func sharedSizes(before, after *region) (shared map[string]unit.Size, fair bool) {
 	shared, given := map[string]unit.Size{}, map[string]unit.Size{}
 	for _, size := range slices.Concat(before.sized().Sizes(), after.sized().Sizes()) {
-		if size.Source != unit.FromDefault && size.Settable() {
+		if !size.Guessed() && size.Settable() {
 			given[size.Name] = size
 		}
 	}
@@ -27,10 +27,12 @@ func sharedSizes(before, after *region) (shared map[string]unit.Size, fair bool)
 		for _, size := range n.sized().Sizes() {
 			if known, found := given[size.Name]; found && stated(size) {
 				shared[size.Name] = known
-			} else if size.Source == unit.FromDefault {
+			} else if size.Guessed() {
 				guesses[i]++
 				if size.Settable() {
-					size.Value = after.sized().Binding.Default
+					if size.Source == unit.FromDefault {
+						size.Value = after.sized().Binding.Default
+					}
 					shared[size.Name] = size
 				}
 			}
@@ -78,13 +80,15 @@ func (r *reviewer) slowdown(ctx context.Context, f *finder, in *reading, after *
 			was.Seconds += fused.Seconds
 		}
 	}
-	if !r.Policy.Worth(now.Prediction, was.Prediction) {
+	policy := r.Policy
+	policy.MinSeconds /= after.starts
+	if !policy.Worth(now.Prediction, was.Prediction) {
 		return nil
 	}
 	finding := f.finding(report.Slowdown, after, f.anchor(after), fmt.Sprintf("This change is predicted to make the loop %s slower on %s, from %s to %s (90%% range %s): %s.",
 		report.Factor(now.Seconds/was.Seconds), now.Device, report.Seconds(was.Seconds), report.Seconds(now.Seconds), report.Range(now.Prediction),
 		cause(before, after, was.Prediction, now.Prediction)))
-	finding.Seconds = now.Seconds - was.Seconds
+	finding.Seconds = after.starts * (now.Seconds - was.Seconds)
 	for _, text := range now.Assumptions() {
 		if name, _, _ := strings.Cut(text, " = "); shared[name].Name != "" {
 			text = shared[name].String() // the score takes it for one given by --set

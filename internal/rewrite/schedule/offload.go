@@ -216,10 +216,10 @@ func (r *Region) Hold(edited map[ast.Symbol]*ast.Function) (Schedule, error) {
 	switch {
 	case r.Span().Source != r.Code.Source:
 		return s, errors.New("the loop is in another file")
-	case r.HasDirectives():
-		return s, fmt.Errorf("the loop on line %d has directives of its own", r.Line())
+	case r.HasDirectives() || r.isThreaded():
+		return s, fmt.Errorf("the loop on line %d has directives of its own, or runs on threads", r.Line())
 	}
-	if err := cmp.Or(r.checkReplaceable(), r.checkDataOnHost(), s.untouchable(s.code.Loops[0])); err != nil {
+	if err := cmp.Or(r.checkDataOnHost(), s.untouchable(s.code.Loops[0])); err != nil {
 		return s, err
 	}
 	data, err := s.code.Hold(edited)

@@ -17,7 +17,7 @@ var replaceableClauses = strings.Fields(`private firstprivate lastprivate shared
 
 // checkReplaceable says why the region's directives cannot simply be taken away, if they cannot.
 func (r *Region) checkReplaceable() error {
-	if r.InParallel || r.around().Within(func(d *ast.Directive) bool { return !d.MovesData() }) != nil {
+	if r.isThreaded() {
 		return errors.New("the loop is reached from a parallel region, so only simd and interchange apply")
 	}
 	for _, callee := range r.Code.Callees(r.Statements...) {
@@ -40,6 +40,10 @@ func (r *Region) checkReplaceable() error {
 		}
 	}
 	return nil
+}
+
+func (r *Region) isThreaded() bool {
+	return r.InParallel || r.around().Within(func(d *ast.Directive) bool { return !d.MovesData() }) != nil
 }
 
 func (r *Region) canRewrite(d *ast.Directive) bool {

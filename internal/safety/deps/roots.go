@@ -117,6 +117,9 @@ func (a *Analysis) relateLoads(x, y *flow.Value, scope *flow.Loop) (relation, bo
 	if a.Exact() && x != y && from != other && !x.VariesIn(a.Loops[1]) && !y.VariesIn(a.Loops[1]) {
 		return relation{}, false
 	}
+	if !a.Exact() && from.Varies|other.Varies == 0 && a.arePieces(x, y) {
+		return relation{}, false
+	}
 	parents := a.relate(from, other, scope)
 	if parents.kind == apart || !a.Places(from).Overlaps(a.Places(other)) {
 		return relation{}, false
@@ -192,7 +195,7 @@ func (a *Analysis) relateAsTheFileShows(x, y *flow.Value) relation {
 // arePieces takes two members that point into a block which is cut up for different pieces of it.
 func (a *Analysis) arePieces(x, y *flow.Value) bool {
 	isMember := func(v *flow.Value) bool { return v.Op == flow.Load && v.Args[0].Op == flow.Member }
-	return isMember(x) && isMember(y) && x.Label() != y.Label() && a.Aliases.Carved(x.Targets, y.Targets)
+	return isMember(x) && isMember(y) && x.Args[0] != y.Args[0] && a.Aliases.Carved(x.Targets, y.Targets)
 }
 
 // mayBeOneArray is MayOverlap for arguments. It takes pointers that are some size apart for the starts of different arrays.
