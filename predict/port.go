@@ -82,7 +82,7 @@ type porter struct {
 }
 
 // leastBlockedShare is how much of the run a blocker must hold back to be listed.
-const leastBlockedShare = 0.005
+const leastBlockedShare = 0.01
 
 func (p Program) port(m *cost.Machine, policy Policy, onCPU []Choice, run *Run) Port {
 	pt := &porter{Program: p, machine: m, timeline: p[0].timeline, policy: policy, onCPU: onCPU}

@@ -41,7 +41,7 @@ func (a *Advice) pageRun() *pageRun {
 	if run == nil {
 		return nil
 	}
-	out := &pageRun{Title: runTitle(run), Lines: slices.Concat(a.gains(run), caveats(run)), Steps: a.nextSteps(run)}
+	out := &pageRun{Title: runTitle(run), Lines: slices.Concat(a.gains(run), a.caveats(run)), Steps: a.nextSteps(run)}
 	for _, p := range run.Ports {
 		port := pagePort{Title: portTitle(run, p)}
 		for _, m := range p.Moves {

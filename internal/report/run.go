@@ -87,7 +87,7 @@ func (t *Terminal) firstScreen(a *Advice, run *predict.Run) {
 	for _, port := range run.Ports {
 		t.port(run, port, port.Device == bestPort(run))
 	}
-	for _, caveat := range caveats(run) {
+	for _, caveat := range a.caveats(run) {
 		t.line(normal, 0, "%s", caveat)
 	}
 	t.WriteString("\n")
@@ -179,7 +179,11 @@ func (t *Terminal) port(run *predict.Run, p predict.Port, detailed bool) {
 	}
 }
 
-func caveats(run *predict.Run) (lines []string) {
+func (a *Advice) caveats(run *predict.Run) (lines []string) {
+	if unreached := slices.DeleteFunc(a.regions(), func(r predict.Region) bool { return !r.Unreached }); len(unreached) > 0 {
+		lines = append(lines, fmt.Sprintf("Never reached in this run, and so not patched: %s, such as %s:%d.",
+			plural(len(unreached), "loop"), unreached[0].File, unreached[0].Line))
+	}
 	if n := len(run.Uncounted); n > 0 {
 		names := strings.Join(run.Uncounted[:min(n, 2*topOthers)], ", ")
 		if n > 2*topOthers {

@@ -23,7 +23,7 @@ func (b *builder) loopStatement(n *ast.Node, constructs []*Construct) {
 	var before Scope
 	if len(constructs) > 0 {
 		before = constructs[0].before
-	} else if b.frame.caller == nil && !b.options.Unroll {
+	} else if b.frame.caller == nil && (!b.options.Unroll || b.loop.Depth == 0) {
 		before = b.scope()
 	}
 	if init := n.Init(); init.Kind == ast.DeclList {

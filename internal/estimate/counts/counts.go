@@ -52,6 +52,8 @@ type Function struct {
 	// Sizes holds its variables and members in its heaviest call, and Extents the bytes of the blocks that its pointers lead into.
 	Sizes   map[string]Size
 	Extents map[string]float64
+	// Before holds its variables as each of its outermost loops starts.
+	Before map[*ast.LoopInfo]map[*ast.Var]Size
 	// Varied is set if calls differ in their arguments, so that one may not find the last one's data in the cache.
 	Varied bool
 	// FreshBytes is the memory that it is the first to write.

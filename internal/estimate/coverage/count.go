@@ -67,7 +67,8 @@ func (c *counter) start(fn *ast.Function, calls float64) *counts.Function {
 	f := c.run.Add(fn)
 	f.Calls, f.Varied = calls, calls > 1
 	if known := c.estimate.Of(fn); known != nil {
-		f.Sizes, f.Extents, f.Varied, f.FreshBytes = known.Sizes, known.Extents, known.Varied, known.FreshBytes
+		f.Sizes, f.Extents, f.Before = known.Sizes, known.Extents, known.Before
+		f.Varied, f.FreshBytes = known.Varied, known.FreshBytes
 	}
 	return f
 }

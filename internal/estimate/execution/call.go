@@ -164,7 +164,7 @@ func (m *machine) enter(r *record, args []value) value {
 	m.noteSizes()
 	m.work += weight * float64(m.steps-steps)
 	if f.seen != nil && (m.work-work > r.heaviest || r.Sizes == nil) {
-		r.heaviest, r.Sizes, r.Extents = m.work-work, f.seen.sizes, f.seen.extents
+		r.heaviest, r.Sizes, r.Extents, r.Before = m.work-work, f.seen.sizes, f.seen.extents, f.seen.before
 	}
 	r.active--
 	r.steps += m.steps - steps

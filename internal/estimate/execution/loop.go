@@ -52,6 +52,7 @@ func (m *machine) loop(n *ast.Node) outcome {
 	f, budget, guesses := m.frame, m.budget, m.guesses
 	if f.loop == nil {
 		m.noteSizes()
+		m.noteVariables(n)
 	}
 	c, outer := &course{header: m.headerOf(n), node: n, weight: m.weight, start: m.steps}, f.loop
 	f.loop, m.budget = c, budget/innerShare

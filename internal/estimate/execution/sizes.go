@@ -111,6 +111,7 @@ func (m *machine) named(p place, v value, source *ast.Node) value {
 type seenSizes struct {
 	sizes   map[string]counts.Size
 	extents map[string]float64
+	before  map[*ast.LoopInfo]map[*ast.Var]counts.Size
 }
 
 // The sizes of only this many calls of a function are looked at.
@@ -123,7 +124,7 @@ func (m *machine) noteSizes() {
 		return
 	}
 	if f.seen == nil {
-		f.seen = &seenSizes{map[string]counts.Size{}, map[string]float64{}}
+		f.seen = &seenSizes{map[string]counts.Size{}, map[string]float64{}, map[*ast.LoopInfo]map[*ast.Var]counts.Size{}}
 	}
 	for i, v := range f.vars {
 		if c := f.objects[i].first; v.Type.Aggregate() {
@@ -139,15 +140,34 @@ func (m *machine) noteSizes() {
 	}
 }
 
+// noteVariables keeps the integers with which an outermost loop starts.
+func (m *machine) noteVariables(loop *ast.Node) {
+	f := m.frame
+	if f.seen == nil || f.seen.before[loop.Loop] != nil {
+		return
+	}
+	held := map[*ast.Var]counts.Size{}
+	for i, v := range f.vars {
+		if c := f.objects[i].first; v.Type.Integer() && c.written > 0 && c.trust < unknown {
+			held[v] = sizeOf(c.value)
+		}
+	}
+	f.seen.before[loop.Loop] = held
+}
+
+func sizeOf(v value) counts.Size {
+	if v.trust == typical {
+		v.guesses |= counts.OnData
+	}
+	return counts.Size{Value: v.number(), Guesses: v.guesses}
+}
+
 func (s *seenSizes) note(name string, v value) {
 	switch {
 	case v.object != nil:
 		s.extents[name] = max(s.extents[name], float64(v.object.bytes))
 	case v.trust < unknown && s.sizes[name].Value == 0:
-		if v.trust == typical {
-			v.guesses |= counts.OnData
-		}
-		s.sizes[name] = counts.Size{Value: v.number(), Guesses: v.guesses}
+		s.sizes[name] = sizeOf(v)
 	}
 }
 

@@ -26,6 +26,14 @@ type Binding struct {
 	// Run, unless it is nil, holds the counts of the whole program. Rescaled says that the sizes are not that run's.
 	Run      *counts.Run
 	Rescaled bool
+	// Held numbers the variables whose values only that run could work out, such as those that options set.
+	Held map[*flow.Value]Held
+}
+
+// Held is a variable's value as a loop starts.
+type Held struct {
+	Name string
+	counts.Size
 }
 
 // DefaultTrips is the count of a loop about which nothing is known.
@@ -48,6 +56,12 @@ func numberBits(t flow.Type, x float64) int64 {
 
 // given is the user's value for anything with a name.
 func (b *Binding) given(v *flow.Value) (int64, bool) {
+	if held, found := b.Held[v]; found {
+		if x, given := b.Given[held.Name]; given {
+			return int64(x), true
+		}
+		return int64(held.Value), true
+	}
 	x, found := b.Given[v.Name]
 	return numberBits(v.Type, x), found && v.Type.Class != flow.Address
 }

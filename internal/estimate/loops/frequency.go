@@ -97,7 +97,7 @@ func (s *sampler) restsOnDefault(v *flow.Value) bool {
 
 // anyLeaf reports whether a value is computed from an input that satisfies test.
 func (s *sampler) anyLeaf(v *flow.Value, seen map[*flow.Value]bool, test func(*flow.Value) bool) bool {
-	if seen[v] || v.Op == flow.Load && !IsLeaf(v) {
+	if _, held := s.binding.Held[v]; held || seen[v] || v.Op == flow.Load && !IsLeaf(v) {
 		return false
 	}
 	seen[v] = true

@@ -175,3 +175,53 @@ func (s *sampler) observedReach(array *flow.Value) (reach float64, found bool) {
 	}
 	return reach, !math.IsInf(reach, 1)
 }
+
+// HeldBy finds the variables that are set before the program's loops by code that only the whole run can follow.
+func (a *Analysis) HeldBy(f *counts.Function) (held map[*flow.Value]Held) {
+	for _, l := range a.Loops[0].Children {
+		if l.Via != nil {
+			continue
+		}
+		for v, value := range l.Before.All() {
+			size, seen := f.Before[l.Node.Loop][v]
+			merged := value.Op == flow.ExitValue || value.Op == flow.Select
+			if seen && merged && value.Varies == 0 && !v.InMemory() && a.steering[value.ID] {
+				if held == nil {
+					held = map[*flow.Value]Held{}
+				}
+				held[value] = Held{v.Name, size}
+			}
+		}
+	}
+	return held
+}
+
+// SizesUnder is Sizes, with the variables that a binding holds in place of all that they are computed from.
+func (a *Analysis) SizesUnder(b *Binding) (sizes []*flow.Value) {
+	if b.Held == nil {
+		return a.Sizes
+	}
+	seen := map[*flow.Value]bool{}
+	var visit func(v *flow.Value)
+	visit = func(v *flow.Value) {
+		if seen[v] {
+			return
+		}
+		seen[v] = true
+		_, held := b.Held[v]
+		if held || slices.Contains(a.Sizes, v) {
+			sizes = append(sizes, v)
+		}
+		for _, source := range sources(v) {
+			if !held {
+				visit(source)
+			}
+		}
+	}
+	for _, l := range a.Loops[1:] {
+		for _, v := range controls(l) {
+			visit(v)
+		}
+	}
+	return sizes
+}

@@ -181,7 +181,7 @@ func (f *frame) evaluate(v *flow.Value) *lanes {
 }
 
 func (f *frame) compute(v *flow.Value) *lanes {
-	if v.Name != "" && v.Varies == 0 {
+	if v.Varies == 0 && (v.Name != "" || f.binding.Held != nil) {
 		if x, given := f.binding.given(v); given {
 			return f.uniform(x)
 		}

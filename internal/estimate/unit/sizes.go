@@ -119,6 +119,7 @@ func (f *Function) takeFromRun(a *loops.Analysis, b *loops.Binding, given Given)
 			b.Sources[name] = FromGuess
 		}
 	}
+	b.Held = a.HeldBy(given.Run.Of(f.Function))
 	for name, x := range a.SizesFromTrips(given.Run) {
 		switch {
 		case given.Run.Profiled && math.Abs(x-b.Derived[name]) > 0.1*x, given.Run.Profiled && b.Sources[name] == FromGuess:
@@ -176,11 +177,18 @@ func (f *Function) source(v *flow.Value, b *loops.Binding, given Given) string {
 func (f *Function) Describe(a *loops.Analysis, b *loops.Binding, given Given) []Size {
 	var list []Size
 	counter := a.NewCounter(b)
-	for _, v := range a.Sizes {
+	for _, v := range a.SizesUnder(b) {
+		if held, found := b.Held[v]; found {
+			list = append(list, heldSize(held, b))
+			continue
+		}
 		size := Size{Name: v.Name, Source: f.source(v, b, given)}
 		size.Value, _ = counter.Number(v)
 		if v.Op == flow.Named && size.Source == FromCode && loops.RestsOnInput(v) {
 			size.Source = FromDefault
+		}
+		if size.Source == FromDefault && b.Run != nil {
+			continue // the run has the trips that it would give
 		}
 		named := slices.ContainsFunc(a.Sizes, func(other *flow.Value) bool { return other.Op == flow.Named && loops.RestsOnInput(other) })
 		if size.Name == "" && !named {
@@ -191,6 +199,15 @@ func (f *Function) Describe(a *loops.Analysis, b *loops.Binding, given Given) []
 		}
 	}
 	return list
+}
+
+func heldSize(held loops.Held, b *loops.Binding) Size {
+	if x, given := b.Given[held.Name]; given {
+		return Size{held.Name, x, FromSet}
+	} else if held.Guesses != 0 {
+		return Size{held.Name, held.Value, FromGuess}
+	}
+	return Size{held.Name, held.Value, FromCode}
 }
 
 // derive adds the sizes that the code tells: from the largest call, initial values and array bounds.
