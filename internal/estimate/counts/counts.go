@@ -56,6 +56,8 @@ type Function struct {
 	Before map[*ast.LoopInfo]map[*ast.Var]Size
 	// Varied is set if calls differ in their arguments, so that one may not find the last one's data in the cache.
 	Varied bool
+	// Operators counts those of its own text that a profiled run carries out.
+	Operators float64
 	// FreshBytes is the memory that it is the first to write.
 	FreshBytes float64
 }

@@ -214,6 +214,9 @@ func (c *counter) calls(expression *ast.Node, reached float64) {
 		return
 	}
 	for n := range expression.All() {
+		if len(n.Kids) > 0 {
+			c.function.Operators += reached
+		}
 		switch callee := program.Callee(n); {
 		case callee != nil && c.run.Of(callee) != nil:
 			c.function.Site(n, c.run.Of(callee)).Count += reached

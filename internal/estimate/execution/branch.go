@@ -18,7 +18,7 @@ func (m *machine) branch(n *ast.Node) outcome {
 		if !m.isErrorPath(n, arm, test) || m.isErrorPath(n, 1-arm, test) {
 			continue
 		}
-		if test.certain() && test.truth() == (arm == 0) && m.stop == nil {
+		if test.certain() && test.truth() == (arm == 0) && m.stop == nil && m.weight == 1 && m.guesses == 0 {
 			m.stop = n
 		}
 		test = integer(int64(arm))

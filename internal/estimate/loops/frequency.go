@@ -32,6 +32,7 @@ func (s *sampler) sampled(l *flow.Loop) *sampledLoop {
 		return out
 	}
 	parent, odds := s.sampled(l.Parent()), s.oddsOf(l.Guard)
+	odds = s.observeEntries(l, odds)
 	s.sampleTrips(l, out)
 	s.observeTrips(l, out)
 	for i := range width {

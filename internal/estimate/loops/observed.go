@@ -1,6 +1,7 @@
 package loops
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -51,6 +52,25 @@ func (s *sampler) observeTrips(l *flow.Loop, out *sampledLoop) {
 	if out.basis != "" {
 		out.basis, out.guessed = s.binding.basisOf(seen), seen.Guesses != 0
 	}
+}
+
+// observeEntries replaces the odds of reaching a loop of the function's own text, if a profile says otherwise.
+func (s *sampler) observeEntries(l *flow.Loop, odds *weights) *weights {
+	run := s.binding.Run
+	isPart := s.Size() > len(s.Values())
+	if run == nil || !run.Profiled || s.binding.Rescaled || l.Via != nil || l.Depth == 1 && isPart || run.Loops[l.Node.Loop] == nil {
+		return odds
+	}
+	around := run.Of(s.Function).Calls
+	if l.Depth > 1 {
+		around = cmp.Or(run.Loops[l.Parent().Node.Loop], &counts.Loop{}).Iterations
+	}
+	// An unrolled loop in between has made copies of this one.
+	seen := run.Loops[l.Node.Loop].Entries / max(around, 1)
+	if seen > 1 || math.Abs(seen-odds.mean()) <= 0.1*seen || l.Parent().Unrolled > 0 {
+		return odds
+	}
+	return (*weights)(slices.Repeat([]float64{seen}, width))
 }
 
 func (b *Binding) basisOf(seen *counts.Loop) string {

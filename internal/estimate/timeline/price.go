@@ -16,11 +16,15 @@ type price struct {
 	*kernel.Case
 	program        *flow.Program
 	seconds, calls float64
+	// counted is set if the time comes from the operators alone.
+	counted bool
 }
 
 const (
 	// callCycles is the cost of a call that is not inlined.
 	callCycles = 4
+	// operatorCycles is about what one of C's operators costs in branching code.
+	operatorCycles = 0.4
 	// pageFaultSeconds is the cost of first touching a byte.
 	pageFaultSeconds = 0.25e-6 / 1024
 	// The network is asked only about functions with this share of the time, and calls as long as those that it has seen.
@@ -48,11 +52,15 @@ func (t *pricer) bill(f *Function) price {
 	first := &p.Bill.Lines[0].Terms[cost.Overhead]
 	*first = max(*first-host.Bill(&cost.Work{Loops: make([]cost.Loop, 1)}, run).Seconds(), 0)
 	p.seconds = p.Bill.Seconds()
+	if t.Profiled && p.program.Irregular != "" {
+		// The loops that jumps make are not in the bill, but the profile has counted every statement.
+		p.seconds, p.counted = f.Operators/f.Calls*operatorCycles/host.Clock, true
+	}
 	return p
 }
 
 func (t *pricer) refine(p *price, total float64) (err error) {
-	if p.seconds > refinedSeconds && p.seconds*p.calls > refinedShare*total {
+	if !p.counted && p.seconds > refinedSeconds && p.seconds*p.calls > refinedShare*total {
 		p.seconds, err = t.Refine(p.Case)
 	}
 	return err
