@@ -21,6 +21,8 @@ type Run struct {
 	// Profiled is set if the counts are from a real run. Guessed is set if a twentieth or more of the time rests on guesses.
 	Profiled bool `json:"profiled"`
 	Guessed  bool `json:"guessed"`
+	// Rough is set if the program is too large, or too much driven by its data, for its source to give more than a hint.
+	Rough bool `json:"rough"`
 	// Functions is by falling SelfSeconds.
 	Functions []Function `json:"functions"`
 	// Unknowns lists the sizes that were guessed, those that matter most first.
@@ -60,6 +62,9 @@ type Unknown struct {
 // leastGuessedShare is how much of a run must rest on a guess for that to matter.
 const leastGuessedShare = 0.05
 
+// longestPlausible is a day. A longer run is likelier to be guesses multiplied together.
+const longestPlausible = 86400
+
 // Run describes the program's run. It is nil unless the files have exactly one entry.
 func (p Program) Run(policy Policy) *Run {
 	if len(p) == 0 || p[0].timeline == nil {
@@ -72,6 +77,7 @@ func (p Program) Run(policy Policy) *Run {
 	run.BestCPUSeconds = timeWith(t, onCPU)
 	run.describeFunctions(t)
 	run.findUnknowns(t)
+	run.Rough = run.Guessed && !run.Profiled && (t.Partial || run.Seconds > longestPlausible)
 	run.Ports = []Port{}
 	for _, m := range p[0].machines {
 		if m.Host != nil {

@@ -155,6 +155,16 @@ func BenchmarkTenTimes(b *testing.B) {
 			}
 			return timeRun(b, nil, nil, loopcast, "advise", testkit.Write(b, b.TempDir(), files))
 		}},
+		{"linked_files", func(b *testing.B, scale int) usage {
+			files, declared, calls := map[string]string{}, "", ""
+			for i := range 50 * scale {
+				head := fmt.Sprintf("void step%d(int n, double *a, const double *b)", i)
+				files[fmt.Sprintf("k%d.c", i)] = fmt.Sprintf("%s {\n  for (int i = 1; i < n; i++) a[i] += %d * b[i - 1];\n}\n", head, i)
+				declared, calls = declared+head+";\n", calls+fmt.Sprintf("    step%d(1000000, a, b);\n", i)
+			}
+			files["main.c"] = declared + "double a[1000000], b[1000000];\nint main(void) {\n  for (int t = 0; t < 100; t++) {\n" + calls + "  }\n}\n"
+			return timeRun(b, nil, nil, loopcast, "advise", testkit.Write(b, b.TempDir(), files))
+		}},
 		{"functions", func(b *testing.B, scale int) usage {
 			var text strings.Builder
 			for i := range 200 * scale {

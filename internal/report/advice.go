@@ -126,7 +126,10 @@ func (t *Terminal) Advice(a *Advice) {
 			t.Note("All times are predictions.")
 			return
 		}
-	case len(regions) > 1 && !slices.ContainsFunc(regions, func(r predict.Region) bool { return r.Share > 0 }):
+	case slices.ContainsFunc(regions, func(r predict.Region) bool { return r.Runs > 0 || r.Unreached }):
+		t.line(normal, 0, "These files are several programs, and each share is of its own program's run. Name one's files for its summary.")
+		t.WriteString("\n")
+	case len(regions) > 1:
 		t.line(normal, 0, "There is no main, so the loops have no shares of a run: each is priced for one call. --entry names a function to start from.")
 		t.WriteString("\n")
 	}

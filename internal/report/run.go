@@ -31,6 +31,9 @@ func guessMark(guessed bool) string {
 func at(l predict.Location) string { return fmt.Sprintf("%s:%d", l.File, l.Line) }
 
 func runTitle(run *predict.Run) string {
+	if run.Rough {
+		return fmt.Sprintf("The run from %s cannot be counted from the source alone, so these figures are only a hint: pass --profile.", run.Entry)
+	}
 	basis := "counted from the source"
 	if run.Profiled {
 		basis = "counted from the profile"
@@ -103,7 +106,9 @@ func bestPort(run *predict.Run) string {
 
 func (a *Advice) gains(run *predict.Run) []string {
 	lines := []string{"No safe change makes the run faster."}
-	if len(a.Choices()) > 0 {
+	if len(a.Choices()) > 0 && run.AdvisedSeconds == run.Seconds {
+		lines[0] = fmt.Sprintf("The patch has %s, in loops whose share of the run is not known.", plural(len(a.Choices()), "change"))
+	} else if len(a.Choices()) > 0 {
 		lines[0] = fmt.Sprintf("With the patch (%s): %s, %s faster.", plural(len(a.Choices()), "change"), Seconds(run.AdvisedSeconds), smallFactor(run.Seconds/run.AdvisedSeconds))
 	}
 	if run.BestCPUSeconds*noticeable < run.AdvisedSeconds {

@@ -281,7 +281,9 @@ func (b *builder) scope() Scope {
 }
 
 func (b *builder) visit(n *ast.Node) {
-	b.Visits = append(b.Visits, Visit{n, b.loop, b.guard, b.frame.function})
+	if b.frame != nil { // a global's initialiser has none
+		b.Visits = append(b.Visits, Visit{n, b.loop, b.guard, b.frame.function})
+	}
 }
 
 // markRead notes a use. A parent's values are shared between goroutines, so they are left alone.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/estimate/counts"
 	"github.com/loopcast/loopcast/internal/estimate/loops"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/rewrite/schedule"
@@ -24,6 +25,8 @@ type Loop struct {
 	Trips      float64 `json:"trips"`
 	Iterations float64 `json:"iterations"`
 	Exact      bool    `json:"exact"`
+	// Guessed is set, on an outermost loop, if nothing gave one of its nest's sizes.
+	Guessed bool `json:"guessed,omitempty"`
 	// Parallel is set if a directive with Clauses, and an atomic on each line of Atomics, makes the loop safe.
 	Parallel    bool     `json:"parallel"`
 	Clauses     string   `json:"clauses"`
@@ -76,6 +79,7 @@ type describer struct {
 	fn      *unit.Function
 	region  *schedule.Region
 	counter *loops.Counter
+	run     *counts.Run
 }
 
 func function(fn *unit.Function, given unit.Given, threads int) (list []Loop) {
@@ -87,11 +91,12 @@ func function(fn *unit.Function, given unit.Given, threads int) (list []Loop) {
 		part := loops.Analyse(whole.Part(top, site.Statements, flow.Options{Overridden: overridden}))
 		binding := fn.Bind(part, given)
 		binding.Threads = threads
-		loop := describer{fn, site, whole.NewCounter(binding)}.describe(top)
+		loop := describer{fn, site, whole.NewCounter(binding), binding.Run}.describe(top)
 		var sizes []string
 		for _, size := range fn.Describe(part, binding, given) {
 			sizes = append(sizes, size.String())
 		}
+		loop.Guessed = slices.ContainsFunc(fn.Describe(part, binding, given), unit.Size.Guessed)
 		loop.Assumptions = append(append([]string{}, sizes...), loop.Assumptions...)
 		list = append(list, loop)
 	}
@@ -107,7 +112,11 @@ func (d describer) describe(l *flow.Loop) Loop {
 		Trips: d.counter.Trips(l), Iterations: count.Most, Exact: count.Exact,
 		Reasons: []string{}, Assumptions: []string{}, Loops: []Loop{},
 	}
-	if note := d.counter.Notes[l]; note != "" {
+	if d.run != nil && d.run.Profiled && d.run.Loops[l.Node.Loop] != nil {
+		seen := d.run.Loops[l.Node.Loop]
+		out.Trips, out.Iterations, out.Exact = seen.Trips(), seen.Iterations/d.run.Of(d.fn.Function).Calls, seen.Guesses == 0
+		out.Assumptions = append(out.Assumptions, "the profile's mean counts")
+	} else if note := d.counter.Notes[l]; note != "" {
 		out.Assumptions = append(out.Assumptions, note)
 	}
 	if permit, err := d.region.Parallel(original); err != nil {

@@ -57,24 +57,28 @@ func (p *profiler) argument(call *flow.Call, i int) float64 {
 	return max(p.number(call.Args[i]), 0)
 }
 
-// planned is the number of points in the plan that a call runs.
-func (p *profiler) planned(run *flow.Call) float64 {
+// planned is the number of points in the plan that a call runs. Failing all else, that is the last one made.
+func (p *profiler) planned(run *flow.Call) (points float64) {
 	if len(run.Args) == 0 {
 		return 0
 	}
-	for _, call := range p.Calls {
-		if dimensions := libc.PlanDimensions(call.Node.Text); dimensions > 0 && slices.Equal(call.Args, run.Args[0].Args) {
-			points := 1.0
-			for i := range dimensions {
-				points *= p.argument(call, i)
-			}
-			return points
-		}
-	}
-	if f := p.binding.Run.Of(run.Function); f != nil {
+	if f := p.binding.Run.Of(run.Function); f != nil && f.Extents[run.Args[0].Name] > 0 {
 		return f.Extents[run.Args[0].Name]
 	}
-	return 0
+	for _, call := range p.Calls {
+		dimensions := libc.PlanDimensions(call.Node.Text)
+		if dimensions == 0 || call.Order > run.Order {
+			continue
+		}
+		points = 1
+		for i := range dimensions {
+			points *= p.argument(call, i)
+		}
+		if slices.Equal(call.Args, run.Args[0].Args) {
+			break
+		}
+	}
+	return points
 }
 
 // wordBytes is the length of a string about which nothing is known.

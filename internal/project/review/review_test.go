@@ -192,3 +192,26 @@ func TestFingerprints(t *testing.T) {
 	require.Len(t, twins, 2)
 	assert.NotEqual(t, twins[0], twins[1])
 }
+
+func TestAChangedFunctionIsFollowedIntoItsCallersAndWeighedByItsShare(t *testing.T) {
+	const caller = `double shape(double x);
+double a[4000000];
+int main(void) {
+  for (int i = 0; i < 4000000; i++) a[i] = shape(a[i]);
+}
+`
+	repository := New(t, Files{"main.c": caller, "shape.c": "double shape(double x) { return x * x; }\n"})
+	found := since(t, repository.Write(Files{"shape.c": "#include <math.h>\ndouble shape(double x) { return pow(x, 2.1) + erf(x); }\n"}))
+	require.Contains(t, places(found), "slowdown main.c:4")
+	assert.Greater(t, found.Findings[0].Share, 0.9)
+}
+
+func TestACallIntoAnotherFileCostsWhatThatFileDoes(t *testing.T) {
+	const head = "void clear(int n, double *a);\n// loopcast: set n=9000\nvoid run(int n, double *a, double *b) {\n"
+	repository := New(t, Files{
+		"clear.c": "void clear(int n, double *a) { for (int i = 0; i < n; i++) a[i] /= 3; }\n",
+		"run.c":   head + "  clear(n, a);\n  for (int i = 0; i < n; i++) b[i] = a[i];\n}\n",
+	})
+	found := since(t, repository.Write(Files{"run.c": head + "  for (int i = 0; i < n; i++) { clear(n, a); b[i] = a[i]; }\n}\n"}))
+	assert.Equal(t, []string{"slowdown run.c:4"}, places(found))
+}
