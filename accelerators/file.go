@@ -102,7 +102,14 @@ func (f *deviceFile) read(path string, pairs files.Mapping) error {
 }
 
 func (f *deviceFile) set(pair files.Pair, unverified *[]string) error {
-	texts := map[string]*string{"name": &f.name, "description": &f.description, "source": &f.source, "calibration": &f.calibration, "host": &f.host, "flags": &f.flags}
+	texts := map[string]*string{
+		"name":        &f.name,
+		"description": &f.description,
+		"source":      &f.source,
+		"calibration": &f.calibration,
+		"host":        &f.host,
+		"flags":       &f.flags,
+	}
 	switch node := pair.Node; {
 	case pair.Key == "tuning":
 		return f.setTuning(node)

@@ -80,7 +80,10 @@ func (c *checker) rows(d *Dataset) {
 			c.firstRow[row.Key()+row.Run] = Problem{File: d.Table, Line: row.Line}
 		}
 		if row.Fastest > 0 && row.Seconds > noisyMedian*row.Fastest || row.Slowest > noisySlowest*row.Seconds {
-			c.Warnings = append(c.Warnings, problemAt(d, row, "noisy: the time is %.3g s, but its repeats took from %.3g to %.3g s", row.Seconds, row.Fastest, row.Slowest))
+			c.Warnings = append(
+				c.Warnings,
+				problemAt(d, row, "noisy: the time is %.3g s, but its repeats took from %.3g to %.3g s", row.Seconds, row.Fastest, row.Slowest),
+			)
 		} else if row.Seconds < row.Fastest || row.Slowest > 0 && row.Seconds > row.Slowest {
 			c.Warnings = append(c.Warnings, problemAt(d, row, "seconds is not between min_seconds and max_seconds"))
 		}

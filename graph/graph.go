@@ -156,7 +156,11 @@ var edgeColours = map[string]string{"NextToken": "orange", "NextSib": "steelblue
 func (g *Graph) WriteDOT(w io.Writer) error {
 	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", "", "&", "&amp;").Replace
 	var out strings.Builder
-	fmt.Fprintf(&out, "digraph \"%s\" {\n  ordering=out;\n  node [shape=box, fontname=Helvetica, fontsize=10];\n  edge [fontname=Helvetica, fontsize=9];\n", quote(g.Function))
+	fmt.Fprintf(
+		&out,
+		"digraph \"%s\" {\n  ordering=out;\n  node [shape=box, fontname=Helvetica, fontsize=10];\n  edge [fontname=Helvetica, fontsize=9];\n",
+		quote(g.Function),
+	)
 	for _, n := range g.Nodes {
 		text := strings.TrimSpace(n.Kind+" "+n.Label) + fmt.Sprintf("\n%d:%d", n.Line, n.Column)
 		fmt.Fprintf(&out, "  n%d [label=\"%s\"];\n", n.ID, quote(strings.ToValidUTF8(text, "?")))

@@ -85,8 +85,13 @@ func (a *Advice) Choose(policy Policy) []Choice { return Program{a}.Choose(polic
 func (a *Advice) PassedOver(policy Policy) []Choice { return Program{a}.PassedOver(policy) }
 
 // Own keeps the choices that are for the advice's file.
-func (a *Advice) Own(choices []Choice) []Choice {
-	return slices.DeleteFunc(slices.Clone(choices), func(c Choice) bool { return c.Region.fn.Unit != a.source.unit })
+func (a *Advice) Own(choices []Choice) (own []Choice) {
+	for i := range choices {
+		if choices[i].Region.fn.Unit == a.source.unit {
+			own = append(own, choices[i])
+		}
+	}
+	return own
 }
 
 // Choose picks the best options that can all be applied together, in the order of

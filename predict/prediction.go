@@ -100,7 +100,15 @@ func (p *Predictor) estimate(c *kernel.Case) (Prediction, error) {
 	if err != nil {
 		return Prediction{}, err
 	}
-	out := Prediction{Seconds: e.Seconds, Basis: e.Basis, Fit: c.Bill.Fit, CompileSeconds: c.Bill.Compile, device: c.Machine.Name, shares: e.Bill.Shares(), signals: e.Signals}
+	out := Prediction{
+		Seconds:        e.Seconds,
+		Basis:          e.Basis,
+		Fit:            c.Bill.Fit,
+		CompileSeconds: c.Bill.Compile,
+		device:         c.Machine.Name,
+		shares:         e.Bill.Shares(),
+		signals:        e.Signals,
+	}
 	out.calibration, out.widening = p.model().RangeFor(p.Name(), e)
 	spread := out.calibration.Spread(e.Signals) * out.widening
 	out.Low, out.High = max(e.Seconds*math.Exp(out.calibration.Low*spread), c.Bill.Floor), e.Seconds*math.Exp(out.calibration.High*spread)

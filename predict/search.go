@@ -400,6 +400,9 @@ func (s *search) region() (Region, error) {
 		out.Faults = append(out.Faults, Fault{fault.Kind(), fault.Directive.Span.Line(), fault.Message})
 	}
 	s.findOffloadBreakEven()
+	for _, p := range s.chosen {
+		p.site.Forget()
+	}
 	return *out, s.err
 }
 

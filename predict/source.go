@@ -134,11 +134,15 @@ func (c *sourceCache) parse(entry *parsed, s Source) {
 	defer unit.Guard(s.Path, &entry.err)
 	entry.headers = map[string][]byte{}
 	// The caller may reuse its buffer, and the tree points into the text.
-	entry.file, entry.err = parser.Parse(s.Path, bytes.Clone(s.Text), parser.Options{Flags: s.Flags, OtherFlags: s.OtherFlags, ReadFile: func(path string) ([]byte, error) {
-		text, err := c.read(path)
-		entry.headers[path] = text
-		return text, err
-	}})
+	entry.file, entry.err = parser.Parse(
+		s.Path,
+		bytes.Clone(s.Text),
+		parser.Options{Flags: s.Flags, OtherFlags: s.OtherFlags, ReadFile: func(path string) ([]byte, error) {
+			text, err := c.read(path)
+			entry.headers[path] = text
+			return text, err
+		}},
+	)
 	entry.reread = func(text []byte) (*parser.File, error) {
 		return parser.Parse(s.Path, text, parser.Options{Flags: s.Flags, OtherFlags: s.OtherFlags, ReadFile: c.read})
 	}

@@ -122,7 +122,18 @@ func (e *Evaluation) grade(d *dataset.Dataset, predictions []predict.Prediction)
 		if row.Device = devices[row.Device].device.Name(); row.Analytic {
 			e.AnalyticRows++
 		}
-		a := answer{row.Seconds, predictions[i].Seconds, predictions[i].Low, predictions[i].High, row.Device, groups[row.Group], class != "cpu", row.Resident, row.Variant == "serial", &predictions[i]}
+		a := answer{
+			row.Seconds,
+			predictions[i].Seconds,
+			predictions[i].Low,
+			predictions[i].High,
+			row.Device,
+			groups[row.Group],
+			class != "cpu",
+			row.Resident,
+			row.Variant == "serial",
+			&predictions[i],
+		}
 		all, e.Points = append(all, a), append(e.Points, Point{row.Device, a.measured, a.predicted})
 		byDevice[row.Device], byClass[class], byFile[row.File] = append(byDevice[row.Device], a), append(byClass[class], a), append(byFile[row.File], a)
 		if row.Family != "" {

@@ -115,7 +115,11 @@ func (p *project) place(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	plan, err := predictor.Place(ctx, source, predict.PlaceOptions{Function: p.function, Set: p.set, Devices: p.devices, Threads: p.threads, Precision: p.precision, Objective: p.objective})
+	plan, err := predictor.Place(
+		ctx,
+		source,
+		predict.PlaceOptions{Function: p.function, Set: p.set, Devices: p.devices, Threads: p.threads, Precision: p.precision, Objective: p.objective},
+	)
 	if err != nil {
 		return err
 	}

@@ -47,7 +47,11 @@ func (p *progress) update(label string, done, total int) {
 	if p.bar == nil || label != p.label {
 		p.dropBar()
 		p.label = label
-		p.bar = p.display.AddBar(0, mpb.PrependDecorators(decor.Name(label+" ")), mpb.AppendDecorators(decor.CountersNoUnit("%d/%d "), decor.AverageETA(decor.ET_STYLE_GO)))
+		p.bar = p.display.AddBar(
+			0,
+			mpb.PrependDecorators(decor.Name(label+" ")),
+			mpb.AppendDecorators(decor.CountersNoUnit("%d/%d "), decor.AverageETA(decor.ET_STYLE_GO)),
+		)
 	}
 	p.bar.SetTotal(int64(total), false)
 	p.bar.SetCurrent(int64(done))

@@ -162,11 +162,26 @@ func isDir(path string) bool {
 }
 
 func (p *project) predictOptions() predict.Options {
-	return predict.Options{Model: p.model, Predictor: p.predictor, AssumeDistinct: p.assumeDistinct, StrictAlias: p.strictAlias, StrictFP: p.strictFP, Sizes: p.config.Sizes}
+	return predict.Options{
+		Model:          p.model,
+		Predictor:      p.predictor,
+		AssumeDistinct: p.assumeDistinct,
+		StrictAlias:    p.strictAlias,
+		StrictFP:       p.strictFP,
+		Sizes:          p.config.Sizes,
+	}
 }
 
 func (p *project) adviseOptions() predict.AdviseOptions {
-	return predict.AdviseOptions{Function: p.function, Set: p.set, Devices: p.devices, Threads: p.threads, Precision: p.precision, Objective: p.objective, Resident: p.resident}
+	return predict.AdviseOptions{
+		Function:  p.function,
+		Set:       p.set,
+		Devices:   p.devices,
+		Threads:   p.threads,
+		Precision: p.precision,
+		Objective: p.objective,
+		Resident:  p.resident,
+	}
 }
 
 func (p *project) given() unit.Given { return unit.Given{Set: p.set, Config: p.config.Sizes} }

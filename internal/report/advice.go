@@ -185,8 +185,11 @@ func basisWords(basis string) string {
 	return basis
 }
 
-var basisMeanings = [][2]string{{"measured", "the model learnt from timings of other code on this device"}, {"transferred", "it learnt on another device of the class"},
-	{"analytic", "formulas only, never checked on hardware"}}
+var basisMeanings = [][2]string{
+	{"measured", "the model learnt from timings of other code on this device"},
+	{"transferred", "it learnt on another device of the class"},
+	{"analytic", "formulas only, never checked on hardware"},
+}
 
 func (t *Terminal) basisNote(bases map[string]bool) {
 	note := "All times are predictions."

@@ -31,10 +31,15 @@ func (r *Review) SARIF(version string) any {
 		}
 		var replacements []object
 		for _, s := range f.Suggestions {
-			replacements = append(replacements, object{"deletedRegion": object{"startLine": s.Line, "endLine": s.EndLine}, "insertedContent": object{"text": s.Text}})
+			replacements = append(
+				replacements,
+				object{"deletedRegion": object{"startLine": s.Line, "endLine": s.EndLine}, "insertedContent": object{"text": s.Text}},
+			)
 		}
 		if len(replacements) > 0 {
-			result["fixes"] = []object{{"description": object{"text": f.Variant}, "artifactChanges": []object{{"artifactLocation": file, "replacements": replacements}}}}
+			result["fixes"] = []object{
+				{"description": object{"text": f.Variant}, "artifactChanges": []object{{"artifactLocation": file, "replacements": replacements}}},
+			}
 		}
 		results = append(results, result)
 	}

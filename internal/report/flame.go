@@ -45,7 +45,10 @@ func (a *Advice) pageRun() *pageRun {
 	for _, p := range run.Ports {
 		port := pagePort{Title: portTitle(run, p)}
 		for _, m := range p.Moves {
-			port.Lines = append(port.Lines, fmt.Sprintf("%s at %s moves: %s of the time becomes %s", m.Function, at(m.Location), Percent(m.Share), Seconds(m.Seconds)))
+			port.Lines = append(
+				port.Lines,
+				fmt.Sprintf("%s at %s moves: %s of the time becomes %s", m.Function, at(m.Location), Percent(m.Share), Seconds(m.Seconds)),
+			)
 		}
 		if len(p.Moves) > 0 {
 			port.Lines = append(port.Lines, portData(p))

@@ -53,7 +53,15 @@ func (t *Terminal) Grades(title string, parts Parts) {
 		}
 		rows = append(rows, row{cells: cells})
 	}
-	columns := []column{{title: title}, {"error factor", true, 0}, {"p90", true, 0}, {"tau", true, 1}, {"slowdown", true, 0}, {"in range", true, 2}, {"rows", true, 3}}
+	columns := []column{
+		{title: title},
+		{"error factor", true, 0},
+		{"p90", true, 0},
+		{"tau", true, 1},
+		{"slowdown", true, 0},
+		{"in range", true, 2},
+		{"rows", true, 3},
+	}
 	t.table(0, columns[:len(rows[0].cells)], rows)
 	t.WriteString("\n")
 }

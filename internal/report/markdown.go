@@ -119,7 +119,14 @@ const maxWarnings = 10
 func (r *Review) Markdown() []byte {
 	var blocks []string
 	for _, f := range r.Findings {
-		block := fmt.Sprintf("\n### %s in %s\n\n%s (rule `%s`)\n\n%s\n", f.rule().title, markdownCode(f.Function), markdownCode(fmt.Sprintf("%s:%d", f.File, f.Line)), f.Rule, markdownMessage(f.Message))
+		block := fmt.Sprintf(
+			"\n### %s in %s\n\n%s (rule `%s`)\n\n%s\n",
+			f.rule().title,
+			markdownCode(f.Function),
+			markdownCode(fmt.Sprintf("%s:%d", f.File, f.Line)),
+			f.Rule,
+			markdownMessage(f.Message),
+		)
 		if len(f.Assumptions) > 0 {
 			block += "\nAssumes: " + markdownText(strings.Join(f.Assumptions, "; ")) + ".\n"
 		}

@@ -24,10 +24,28 @@ type rule struct {
 
 // rules is in order of weight.
 var rules = []rule{
-	{Race, "Data race", "A directive lets two iterations use one location while one of them writes it. Add the missing clause or atomic, or remove the directive.", "race", "error"},
+	{
+		Race,
+		"Data race",
+		"A directive lets two iterations use one location while one of them writes it. Add the missing clause or atomic, or remove the directive.",
+		"race",
+		"error",
+	},
 	{WrongMap, "Wrong map clause", "A map clause misses data that the loop uses, or copies it the wrong way. Correct its section or direction.", "race", "error"},
-	{Slowdown, "Predicted slowdown", "The change is predicted to make this loop nest slower. The message gives the cause and the sizes that were assumed.", "slowdown", "warning"},
-	{Advised, "Faster variant", "A safe change to this loop nest is predicted to make it faster. Check the assumptions, then apply the suggestion.", "advice", "note"},
+	{
+		Slowdown,
+		"Predicted slowdown",
+		"The change is predicted to make this loop nest slower. The message gives the cause and the sizes that were assumed.",
+		"slowdown",
+		"warning",
+	},
+	{
+		Advised,
+		"Faster variant",
+		"A safe change to this loop nest is predicted to make it faster. Check the assumptions, then apply the suggestion.",
+		"advice",
+		"note",
+	},
 }
 
 func ruleIndex(id string) int {

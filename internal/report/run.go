@@ -112,7 +112,10 @@ func (a *Advice) gains(run *predict.Run) []string {
 		lines[0] = fmt.Sprintf("With the patch (%s): %s, %s faster.", plural(len(a.Choices()), "change"), Seconds(run.AdvisedSeconds), smallFactor(run.Seconds/run.AdvisedSeconds))
 	}
 	if run.BestCPUSeconds*noticeable < run.AdvisedSeconds {
-		lines = append(lines, fmt.Sprintf("With every option on %s, patched or not: %s, %s faster.", run.Device, Seconds(run.BestCPUSeconds), Factor(run.Seconds/run.BestCPUSeconds)))
+		lines = append(
+			lines,
+			fmt.Sprintf("With every option on %s, patched or not: %s, %s faster.", run.Device, Seconds(run.BestCPUSeconds), Factor(run.Seconds/run.BestCPUSeconds)),
+		)
 	}
 	return lines
 }

@@ -27,7 +27,20 @@ func (t *Terminal) Scores(file string, scores []*predict.Score) {
 	var rows []row
 	bases := map[string]bool{}
 	for _, s := range scores {
-		rows = append(rows, row{cells: []string{s.Device, Seconds(s.Seconds), Range(s.Prediction), joules(s.Joules), limit(s.Prediction), basisWords(s.Basis), percentages(s.Prediction)}})
+		rows = append(
+			rows,
+			row{
+				cells: []string{
+					s.Device,
+					Seconds(s.Seconds),
+					Range(s.Prediction),
+					joules(s.Joules),
+					limit(s.Prediction),
+					basisWords(s.Basis),
+					percentages(s.Prediction),
+				},
+			},
+		)
 		bases[s.Basis] = true
 	}
 	t.table(2, []column{{title: "device"}, {title: "time", right: true}, {title: "90% range", right: true, spare: 1}, {title: "energy", right: true},
@@ -122,11 +135,18 @@ func (t *Terminal) Placement(file string, p *predict.Placement) {
 			if kernel.Function != p.Function {
 				step += ", in " + kernel.Function
 			}
-			rows = append(rows, row{cells: []string{step, kernel.Device, kernel.Variant, Seconds(kernel.Seconds), limit(kernel.Prediction), basisWords(kernel.Basis)}})
+			rows = append(
+				rows,
+				row{cells: []string{step, kernel.Device, kernel.Variant, Seconds(kernel.Seconds), limit(kernel.Prediction), basisWords(kernel.Basis)}},
+			)
 			bases[kernel.Basis] = true
 		}
 		moves(0)
-		t.table(4, []column{{title: "step"}, {title: "device"}, {title: "change"}, {title: "time", right: true}, {title: "limit", spare: 1}, {title: "basis", spare: 2}}, rows)
+		t.table(
+			4,
+			[]column{{title: "step"}, {title: "device"}, {title: "change"}, {title: "time", right: true}, {title: "limit", spare: 1}, {title: "basis", spare: 2}},
+			rows,
+		)
 	}
 	t.list("Assumes: ", p.Assumptions)
 	if !p.Exact {
@@ -148,8 +168,12 @@ func (t *Terminal) Devices(devices []*accelerators.Device) {
 		}
 		rows = append(rows, row{cells: []string{d.Name(), d.Class(), figures["fp64"], figures["fp32"], figures["memory"], figures["bandwidth"], d.Description()}})
 	}
-	t.table(0, []column{{title: "device"}, {title: "class"}, {title: "FP64", right: true, spare: 1}, {title: "FP32", right: true}, {title: "memory", right: true, spare: 2},
-		{title: "bandwidth", right: true}, {title: "description", spare: 3}}, rows)
+	t.table(
+		0,
+		[]column{{title: "device"}, {title: "class"}, {title: "FP64", right: true, spare: 1}, {title: "FP32", right: true}, {title: "memory", right: true, spare: 2},
+			{title: "bandwidth", right: true}, {title: "description", spare: 3}},
+		rows,
+	)
 	t.Note("A question mark follows a figure that no source confirms.")
 }
 
@@ -161,5 +185,13 @@ func (t *Terminal) Findings(found dataset.Findings) {
 	for _, p := range found.Warnings {
 		t.line(normal, 0, "%s:%d: warning: %s", p.File, p.Line, p.Message)
 	}
-	t.line(bold, 0, "%s in %s: %s, %s.", plural(found.Rows, "row"), plural(found.Files, "file"), plural(len(found.Errors), "error"), plural(len(found.Warnings), "warning"))
+	t.line(
+		bold,
+		0,
+		"%s in %s: %s, %s.",
+		plural(found.Rows, "row"),
+		plural(found.Files, "file"),
+		plural(len(found.Errors), "error"),
+		plural(len(found.Warnings), "warning"),
+	)
 }

@@ -22,7 +22,16 @@ func Apply(fn *unit.Function, r schedule.Recipe, resident bool) (*Applied, error
 	regions, applied := fn.Regions(resident), &Applied{}
 	var refusals []error
 	// A region that cannot be collapsed or swapped still gets the rest of the recipe.
-	simpler := schedule.Recipe{Base: r.Base, Mapped: r.Mapped, Exact: r.Exact, Schedule: r.Schedule, Chunk: r.Chunk, Threads: r.Threads, Teams: r.Teams, TeamSize: r.TeamSize}
+	simpler := schedule.Recipe{
+		Base:     r.Base,
+		Mapped:   r.Mapped,
+		Exact:    r.Exact,
+		Schedule: r.Schedule,
+		Chunk:    r.Chunk,
+		Threads:  r.Threads,
+		Teams:    r.Teams,
+		TeamSize: r.TeamSize,
+	}
 	whole := false
 	try := func(region *schedule.Region) {
 		covered := func(l *flow.Loop) bool {

@@ -199,7 +199,10 @@ func (p *profiler) addTransfers(c *flow.Construct, count float64, present map[*f
 	for _, root := range p.rootsWithin(c) {
 		if extent, known := p.Extent(root); known && root.Op == flow.Object && root.Var != nil && !root.Var.Fixed() && !mapped(c, root) && !onDevice(root) &&
 			!d.Lists(root.Var, "private", "firstprivate") {
-			p.Transfers = append(p.Transfers, cost.Transfer{Loop: p.billedLoop(c), Count: count, Bytes: p.number(extent.Bytes), To: true, From: true, Allocates: true})
+			p.Transfers = append(
+				p.Transfers,
+				cost.Transfer{Loop: p.billedLoop(c), Count: count, Bytes: p.number(extent.Bytes), To: true, From: true, Allocates: true},
+			)
 		}
 	}
 }

@@ -39,6 +39,9 @@ func (s *sampler) observeTrips(l *flow.Loop, out *sampledLoop) {
 	}
 	defaulted := func(v *flow.Value) bool { return s.anyLeaf(v, map[*flow.Value]bool{}, s.isAssumed) }
 	own, founded := out.trips.mean(), out.basis == "" && !slices.ContainsFunc(controls(l), defaulted)
+	if founded && slices.ContainsFunc(controls(l), s.restsOnGiven) {
+		return
+	}
 	seen := s.binding.observedLoop(l, own, founded)
 	if seen == nil || seen.Guesses&counts.OnData != 0 && out.basis != "" && out.basis != sampledBasis && !out.guessed {
 		return
@@ -81,6 +84,14 @@ func (b *Binding) basisOf(seen *counts.Loop) string {
 		return "a guess"
 	}
 	return "from " + b.Run.Entry.Name
+}
+
+// restsOnGiven reports whether the user has set one of a value's sizes, which a run may know by another name, or not at all.
+func (s *sampler) restsOnGiven(v *flow.Value) bool {
+	return s.anyLeaf(v, map[*flow.Value]bool{}, func(leaf *flow.Value) bool {
+		_, given := s.binding.Given[leaf.Name]
+		return given
+	})
 }
 
 func (s *sampler) isAssumed(leaf *flow.Value) bool { return s.assumed[leaf] }

@@ -170,7 +170,8 @@ func (p *profiler) findObstacles(l *flow.Loop) {
 			}
 		}
 		for _, other := range near(traces, i) {
-			if out.Streams[other.stream].Array != stream.Array && p.compilerMayAlias(t, other) || other.stream != t.stream && out.Streams[other.stream].Array == stream.Array {
+			if out.Streams[other.stream].Array != stream.Array && p.compilerMayAlias(t, other) ||
+				other.stream != t.stream && out.Streams[other.stream].Array == stream.Array {
 				out.Obstacles |= cost.MayAlias
 				if (stream.Wobbly|out.Streams[other.stream].Wobbly)&l.Bit() != 0 {
 					out.Obstacles |= cost.Uncheckable

@@ -64,7 +64,11 @@ func Vocabulary() []string {
 	add("assign:", ",+,-,*,/,%,<<,>>,&,|,^", "=")
 	add("step:", "+,-", "")
 	words = append(words, "call")
-	add("call:", "fabs,fmin,fmax,floor,ceil,round,fma,sqrt,cbrt,hypot,exp,exp2,expm1,log,log2,log10,log1p,pow,sin,cos,tan,acos,atan,atan2,tanh,erf,erfc,fmod,abs", "")
+	add(
+		"call:",
+		"fabs,fmin,fmax,floor,ceil,round,fma,sqrt,cbrt,hypot,exp,exp2,expm1,log,log2,log10,log1p,pow,sin,cos,tan,acos,atan,atan2,tanh,erf,erfc,fmod,abs",
+		"",
+	)
 	add("omp:", "parallel,for,simd,target,teams,distribute,data,atomic", "")
 	add("clause:", "map:to,map:from,map:tofrom,map:alloc,schedule:static,schedule:dynamic,schedule:guided,reduction,collapse,num_teams", "")
 	const types = "char,unsigned char,short,unsigned short,int,unsigned int,long,unsigned long,float,double,struct"

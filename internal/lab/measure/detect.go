@@ -90,9 +90,23 @@ func (b *Bench) Detect(ctx context.Context, name string) (*accelerators.Device, 
 	text := "version: 1\nclass: cpu\n" + files.YAMLLine("name", name) + files.YAMLLine("description", Machine()) +
 		files.YAMLLine("source", "loopcast devices detect, with "+b.Compiler+". Cores, caches and memory are as the system reports them; "+
 			"rates and delays are from short timings; power is a guess.") +
-		fmt.Sprintf("cores: %d\nthreads_per_core: %d\nclock: %.3g GHz\nvector: %g bit\nfp64: %.1f GFLOP/s\nfp32: %.1f GFLOP/s\n", t.cores, t.threads/t.cores, timed["clock"]/1e9, timed["vector"], fp64, 2*fp64) +
+		fmt.Sprintf(
+			"cores: %d\nthreads_per_core: %d\nclock: %.3g GHz\nvector: %g bit\nfp64: %.1f GFLOP/s\nfp32: %.1f GFLOP/s\n",
+			t.cores,
+			t.threads/t.cores,
+			timed["clock"]/1e9,
+			timed["vector"],
+			fp64,
+			2*fp64,
+		) +
 		fmt.Sprintf("l1: %d KiB\nl2: %d KiB\nshared_cache: %d KiB\nmemory: %.1f GiB\n", t.caches[0], t.caches[1], t.caches[2], float64(t.memoryKiB)/(1<<20)) +
-		fmt.Sprintf("bandwidth: %.1f GB/s\ncore_bandwidth: %.1f GB/s\nlatency: %.0f ns\nlaunch: %.2f us\n", bandwidth, timed["core_bandwidth"]/1e9, timed["latency"]*1e9, max(timed["launch"]*1e6, 0.1)) +
+		fmt.Sprintf(
+			"bandwidth: %.1f GB/s\ncore_bandwidth: %.1f GB/s\nlatency: %.0f ns\nlaunch: %.2f us\n",
+			bandwidth,
+			timed["core_bandwidth"]/1e9,
+			timed["latency"]*1e9,
+			max(timed["launch"]*1e6, 0.1),
+		) +
 		fmt.Sprintf("power: %g W\nidle_power: %g W\nunverified: [%s]\n", 5*cores, 1.25*cores, strings.Join(append(t.unverified, "power", "idle_power"), ", "))
 	return accelerators.Parse("the detected device", []byte(text))
 }

@@ -216,8 +216,21 @@ func (h *harness) program(name string, source []byte, variants []variant) []byte
 	if slices.ContainsFunc(variants, func(v variant) bool { return v.resident }) {
 		header = append([]byte("#define LOOPCAST_RESIDENT\n"), header...)
 	}
-	out := fmt.Appendf(header, "#define main loopcast_users_main\n#line 1 %q\n%s\n\n#undef main\n#line 1 \"driver\"\n%s", name, strings.TrimPrefix(string(source), "\ufeff"), &h.statics)
-	out = fmt.Appendf(out, "const double loopcast_tolerance = %g;\nvoid loopcast_prepare(const double *loopcast_sizes) {\n%s  {\n%s%s  }\n}\n", tolerance, &h.setGlobals, &h.setSizes, &h.setArrays)
+	out := fmt.Appendf(
+		header,
+		"#define main loopcast_users_main\n#line 1 %q\n%s\n\n#undef main\n#line 1 \"driver\"\n%s",
+		name,
+		strings.TrimPrefix(string(source), "\ufeff"),
+		&h.statics,
+	)
+	out = fmt.Appendf(
+		out,
+		"const double loopcast_tolerance = %g;\nvoid loopcast_prepare(const double *loopcast_sizes) {\n%s  {\n%s%s  }\n}\n",
+		tolerance,
+		&h.setGlobals,
+		&h.setSizes,
+		&h.setArrays,
+	)
 	result, table := "return %s;", ""
 	if !isScalar(h.fn.Result) {
 		result = "%s; return 0;"

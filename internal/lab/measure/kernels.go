@@ -139,7 +139,10 @@ func variantsOf(fn *unit.Function, copies []kernel.Copy) (variants []variant) {
 	offloaded := slices.ContainsFunc(fn.Regions(true), (*schedule.Region).Offloaded)
 	for _, c := range copies {
 		kept := c.Recipe.Base == schedule.Keep
-		variants = append(variants, variant{c.Name, c.Recipe.Base >= schedule.CPU || kept && !copies[0].Plain, c.Recipe.Base == schedule.GPU || kept && offloaded, c.Resident()})
+		variants = append(
+			variants,
+			variant{c.Name, c.Recipe.Base >= schedule.CPU || kept && !copies[0].Plain, c.Recipe.Base == schedule.GPU || kept && offloaded, c.Resident()},
+		)
 	}
 	return variants
 }

@@ -39,7 +39,10 @@ func (b *Bench) Verify(ctx context.Context, t Trial) (timings []Timing, err erro
 		return nil, err
 	}
 	sites := fn.Regions(true)
-	at := slices.IndexFunc(slices.Concat(sites, schedule.Neighbours(sites)), func(s *schedule.Region) bool { return s.Line() == t.Line && s.Span().EndLine() == t.EndLine })
+	at := slices.IndexFunc(
+		slices.Concat(sites, schedule.Neighbours(sites)),
+		func(s *schedule.Region) bool { return s.Line() == t.Line && s.Span().EndLine() == t.EndLine },
+	)
 	if at < 0 {
 		return nil, fmt.Errorf("%s:%d: no loop is there", t.Path, t.Line)
 	}
@@ -59,7 +62,12 @@ func (b *Bench) Verify(ctx context.Context, t Trial) (timings []Timing, err erro
 			return nil, err
 		}
 		kept := r.Base == schedule.Keep
-		v := variant{fmt.Sprint("loopcast_variant", i), r.Base >= schedule.CPU || kept && site.HasDirectives(), r.Base == schedule.GPU, r.Base == schedule.GPU && !r.Mapped}
+		v := variant{
+			fmt.Sprint("loopcast_variant", i),
+			r.Base >= schedule.CPU || kept && site.HasDirectives(),
+			r.Base == schedule.GPU,
+			r.Base == schedule.GPU && !r.Mapped,
+		}
 		copier.Add(v.function, timed(site, fn, change.Edits))
 		variants, wanted = append(variants, v), append(wanted, i+1)
 	}
@@ -82,5 +90,9 @@ func timed(site *schedule.Region, fn *unit.Function, edits []emit.Edit) []emit.E
 			start, end = min(start, e.Start), max(end, e.End)
 		}
 	}
-	return slices.Concat([]emit.Edit{{Start: start, End: start, Text: "{ loopcast_start();\n"}}, edits, []emit.Edit{{Start: end, End: end, Text: "\nloopcast_stop(); }\n"}})
+	return slices.Concat(
+		[]emit.Edit{{Start: start, End: start, Text: "{ loopcast_start();\n"}},
+		edits,
+		[]emit.Edit{{Start: end, End: end, Text: "\nloopcast_stop(); }\n"}},
+	)
 }

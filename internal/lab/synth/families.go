@@ -96,7 +96,19 @@ func (w *writer) convolution(dims, indices []string) {
 	var padded, window, offsets, subscripts []string
 	for d, dim := range dims {
 		offset := []string{"u", "v"}[d]
-		padded, window, offsets, subscripts = append(padded, dim+" + "+taps), append(window, taps), append(offsets, offset), append(subscripts, indices[d]+" + "+offset)
+		padded, window, offsets, subscripts = append(
+			padded,
+			dim+" + "+taps,
+		), append(
+			window,
+			taps,
+		), append(
+			offsets,
+			offset,
+		), append(
+			subscripts,
+			indices[d]+" + "+offset,
+		)
 	}
 	image, weights := w.input(padded...), w.input(window...)
 	w.nest(dims, indices, 0, func() {

@@ -158,7 +158,8 @@ func grownSizes(before, after *region) string {
 		}
 	}
 	// A macro's value is no size, but it shows in the counts.
-	if was, now := iterations(before), iterations(after); len(parts) == 0 && now > 1.2*was && !slices.ContainsFunc(slices.Concat(before.sized().Sizes(), after.sized().Sizes()), stated) {
+	if was, now := iterations(before), iterations(after); len(parts) == 0 && now > 1.2*was &&
+		!slices.ContainsFunc(slices.Concat(before.sized().Sizes(), after.sized().Sizes()), stated) {
 		return fmt.Sprintf("its iterations grow from %s to %s", report.Count(was), report.Count(now))
 	}
 	return strings.Join(parts, " and ")

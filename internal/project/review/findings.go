@@ -99,7 +99,9 @@ func (f *finder) advice(n *region, c predict.Choice) report.Finding {
 	if c.Option.Flags != "" {
 		finding.Message += " Build with `" + report.Build(c.Option) + "`."
 	}
-	finding.Device, finding.Variant, finding.Assumptions, finding.Seconds = c.Option.Device, c.Option.Variant, report.Assumptions(c), n.starts*(c.From.Seconds-c.Option.Seconds)
+	finding.Device, finding.Variant, finding.Assumptions, finding.Seconds = c.Option.Device, c.Option.Variant, report.Assumptions(
+		c,
+	), n.starts*(c.From.Seconds-c.Option.Seconds)
 	return finding
 }
 

@@ -85,9 +85,14 @@ func (r *reviewer) slowdown(ctx context.Context, f *finder, in *reading, after *
 	if !policy.Worth(now.Prediction, was.Prediction) {
 		return nil
 	}
-	finding := f.finding(report.Slowdown, after, f.anchor(after), fmt.Sprintf("This change is predicted to make the loop %s slower on %s, from %s to %s (90%% range %s): %s.",
-		report.Factor(now.Seconds/was.Seconds), now.Device, report.Seconds(was.Seconds), report.Seconds(now.Seconds), report.Range(now.Prediction),
-		cause(before, after, was.Prediction, now.Prediction)))
+	finding := f.finding(
+		report.Slowdown,
+		after,
+		f.anchor(after),
+		fmt.Sprintf("This change is predicted to make the loop %s slower on %s, from %s to %s (90%% range %s): %s.",
+			report.Factor(now.Seconds/was.Seconds), now.Device, report.Seconds(was.Seconds), report.Seconds(now.Seconds), report.Range(now.Prediction),
+			cause(before, after, was.Prediction, now.Prediction)),
+	)
 	finding.Seconds = after.starts * (now.Seconds - was.Seconds)
 	for _, text := range now.Assumptions() {
 		if name, _, _ := strings.Cut(text, " = "); shared[name].Name != "" {

@@ -44,9 +44,12 @@ func (r *Region) code() *nest.Code {
 // Fork gives the same region, for another goroutine.
 func (r *Region) Fork() *Region {
 	fork := *r
-	fork.written, fork.interchanged = nil, nil
+	fork.Forget()
 	return &fork
 }
+
+// Forget lets go of the region's proofs, which are far larger than the variants that they gave.
+func (r *Region) Forget() { r.written, r.interchanged = nil, nil }
 
 // Parallel says whether one of the region's own loops could be shared out as it stands.
 func (r *Region) Parallel(l *flow.Loop) (*nest.Permit, error) {

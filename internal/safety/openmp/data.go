@@ -59,7 +59,8 @@ func sorts(n *ast.Node) bool {
 		return false
 	}
 	compare := n.Body().Func.Definition()
-	return n.Body().Kind == ast.StringLit && compare != nil && mayCompare(compare) && !compare.Def.Any(func(m *ast.Node) bool { return m.Kind == ast.Call && libc.Callee(m) == nil })
+	return n.Body().Kind == ast.StringLit && compare != nil && mayCompare(compare) &&
+		!compare.Def.Any(func(m *ast.Node) bool { return m.Kind == ast.Call && libc.Callee(m) == nil })
 }
 
 func mayCompare(fn *ast.Function) bool { return fn.AddressTaken && len(fn.Params) == 2 }
