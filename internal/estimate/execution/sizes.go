@@ -53,7 +53,8 @@ func (m *machine) unknownSize(from origin) value {
 
 // readInput makes up what comes from outside: a size, a pointer to more of the same, or data.
 func (m *machine) readInput(p place) value {
-	v, n := nothingKnown, p.node
+	var v value
+	n := p.node
 	fixed := n.Kind == ast.Name || n.Kind == ast.Decl || n.Kind == ast.Member || n.Kind == ast.Deref || n.Kind == ast.Index && n.Kids[1].Kind == ast.IntLit
 	switch {
 	case p.typ.Kind == ast.Pointer && !fixed || p.typ.Kind == ast.Pointer && p.trust > exact:
