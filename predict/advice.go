@@ -24,6 +24,8 @@ type AdviseOptions struct {
 	Resident bool
 	// Curves adds each region's time against its size.
 	Curves bool
+	// RunnersUp adds the restructurings that came close to the best, for a caller that will time them.
+	RunnersUp bool
 }
 
 // Advice is the ranked options for each region of a file, those that matter most first.
@@ -41,7 +43,7 @@ type Advice struct {
 	holdings holdings
 }
 
-// Region is an outermost loop with its directives, or neighbouring ones that are best offloaded under one data region.
+// Region is an outermost loop with its directives, or neighbouring ones that are best fused, or offloaded under one data region.
 type Region struct {
 	File     string `json:"file"`
 	Function string `json:"function"`
@@ -68,6 +70,8 @@ type Region struct {
 	BreakEven    []BreakEven `json:"break_even,omitempty"`
 	// Faults lists provable errors in the directives that the region already has.
 	Faults []Fault `json:"faults,omitempty"`
+	// Diagnoses says what holds back its hottest loops.
+	Diagnoses []Diagnosis `json:"diagnoses,omitempty"`
 	// Ignored is set by a "loopcast: ignore" comment. Such a region is never changed.
 	Ignored bool `json:"ignored,omitempty"`
 	// Parts holds the regions that a merged one covers, each as it would be alone.
@@ -117,11 +121,13 @@ type Option struct {
 	Port bool `json:"port,omitempty"`
 	// Needs says what must be true or done before the option can be a patch, or what porting takes.
 	Needs []string `json:"needs,omitempty"`
+	// Measured is for a caller that has timed the option. Once the code as written has such a time too, choices among the baseline's options go by those alone.
+	Measured float64 `json:"-"`
 
 	applied emit.Applied
 	// threaded is set if the edits start threads or offload.
-	threaded, offloads bool
-	machine            *cost.Machine
+	threaded, offloads, fuses bool
+	machine                   *cost.Machine
 	// onHost is the part of Seconds that an offloaded region still spends on the host.
 	onHost float64
 }

@@ -108,23 +108,45 @@ func (a *adviser) function(ctx context.Context, fn *unit.Function) ([]Region, er
 			return err
 		})
 	}
-	if err := group.Wait(); err != nil || !slices.ContainsFunc(a.machines, isGPU) {
-		return regions, err
+	if err := group.Wait(); err != nil {
+		return nil, err
 	}
-	for _, run := range slices.Backward(schedule.Neighbours(sites)) {
-		first := slices.IndexFunc(sites, func(s *schedule.Region) bool { return s.Loops[0] == run.Loops[0] })
-		parts := regions[first : first+len(run.Loops)]
-		merged, err := a.merge(a.newSearch(ctx, fn, run), parts)
-		if err != nil {
+	return a.mergeAll(ctx, fn, sites, regions)
+}
+
+// mergeAll joins the neighbours that gain by one data region, and then those that gain by being one loop.
+func (a *adviser) mergeAll(ctx context.Context, fn *unit.Function, sites []*schedule.Region, regions []Region) (_ []Region, err error) {
+	var runs []*schedule.Region
+	if slices.ContainsFunc(a.machines, isGPU) {
+		runs = schedule.Neighbours(sites)
+	}
+	for _, run := range slices.Concat(runs, schedule.Fusable(sites)) {
+		if regions, err = a.mergeIn(ctx, fn, run, regions); err != nil {
 			return nil, err
-		} else if merged != nil {
-			regions = slices.Replace(regions, first, first+len(parts), *merged)
 		}
 	}
 	return regions, nil
 }
 
-// merge returns neighbouring regions as one, if sharing a data region beats the best of each alone.
+// mergeIn finds a run's regions among some, or among the parts of one.
+func (a *adviser) mergeIn(ctx context.Context, fn *unit.Function, run *schedule.Region, regions []Region) (_ []Region, err error) {
+	first := slices.IndexFunc(regions, func(r Region) bool { return slices.Contains(r.site.Loops, run.Loops[0]) })
+	switch around := &regions[first]; {
+	case len(around.site.Loops) == len(run.Loops):
+		return regions, nil
+	case len(around.Parts) > 0:
+		around.Parts, err = a.mergeIn(ctx, fn, run, around.Parts)
+		return regions, err
+	}
+	parts := regions[first : first+len(run.Loops)]
+	merged, err := a.merge(a.newSearch(ctx, fn, run), parts)
+	if merged != nil {
+		regions = slices.Replace(regions, first, first+len(parts), *merged)
+	}
+	return regions, err
+}
+
+// merge returns neighbouring regions as one, if sharing a data region beats the best of each alone, or one loop their best on the CPU.
 func (a *adviser) merge(s *search, parts []Region) (*Region, error) {
 	// Parts whose sizes are defaults each have their own, so their times cannot be compared with the whole's.
 	apart := 0.0
@@ -141,11 +163,14 @@ func (a *adviser) merge(s *search, parts []Region) (*Region, error) {
 			return nil, err
 		}
 	}
-	if !s.worthMerging(apart) {
+	fused := s.price(recipe{Fuse: true}, s.baseline)
+	if fused == nil && !s.worthMerging(apart) {
 		return nil, nil
 	}
 	merged, err := s.region()
-	if best := merged.Best(); err != nil || !best.offloads || merged.score(best.Prediction)*leastGain > apart {
+	best := merged.Best()
+	sharesData := best.offloads && merged.score(best.Prediction)*leastGain <= apart
+	if err != nil || !sharesData && !slices.ContainsFunc(merged.Options, func(o Option) bool { return o.fuses }) {
 		return nil, err
 	}
 	merged.Parts = slices.Clone(parts)

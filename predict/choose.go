@@ -2,6 +2,7 @@ package predict
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/rewrite/schedule"
@@ -55,28 +56,65 @@ func (c chooser) inRegion(r *Region) []Choice {
 		return nil
 	}
 	policy.MinSeconds /= r.weight()
+	measured, winner := r.measured()
 	for _, o := range r.Options {
 		o = o.under(policy)
+		timed := measured > 0 && o.Device == r.Baseline.Device
+		if timed && o.Variant != winner {
+			continue
+		}
 		elsewhere := o.Device != r.Baseline.Device && (o.Device != c.gpu || o.machine.Chips() > 1)
-		if o.Port || elsewhere || len(o.Needs) > 0 && !c.withNeeds || len(r.Parts) > 0 && !o.offloads {
+		if o.Port || elsewhere || len(o.Needs) > 0 && !c.withNeeds || len(r.Parts) > 0 && !o.offloads && !o.fuses {
 			continue
 		}
 		worth := policy.Worth(from, o.Prediction)
 		if r.energy {
 			worth = from.Seconds >= policy.MinSeconds && from.Joules >= policy.MinSpeedup*o.Joules
+		} else if timed {
+			worth = measured >= policy.MinSeconds && measured >= policy.MinSpeedup*o.Measured
 		}
 		if worth && len(o.Edits)+len(o.Needs) > 0 {
-			return []Choice{r.choice(o)}
+			return c.betterOf(r.choice(o), r.Parts)
 		} else if !policy.Sure {
 			break
 		}
 	}
-	var choices []Choice
-	for i := range r.Parts {
-		choices = append(choices, c.inRegion(&r.Parts[i])...)
+	return c.inParts(r.Parts)
+}
+
+// measured gives the timed seconds of the code as written, or 0, and the variant that was fastest on the baseline.
+func (r *Region) measured() (seconds float64, winner string) {
+	least := math.Inf(1)
+	for _, o := range r.Options {
+		if o.Device != r.Baseline.Device || o.Measured == 0 || r.energy {
+			continue
+		}
+		if o.Variant == schedule.AsWritten {
+			seconds = o.Measured
+		}
+		if o.Measured < least && (len(r.Parts) == 0 || o.fuses) {
+			least, winner = o.Measured, o.Variant
+		}
+	}
+	return seconds, winner
+}
+
+func (c chooser) inParts(parts []Region) (choices []Choice) {
+	for i := range parts {
+		choices = append(choices, c.inRegion(&parts[i])...)
 	}
 	return choices
 }
+
+// betterOf takes the parts' own options if this one's fusion would lose more, as when they can go to a GPU.
+func (c chooser) betterOf(whole Choice, parts []Region) []Choice {
+	if apart := c.inParts(parts); whole.Option.fuses && !whole.Region.sizeGuessed && totalSaved(apart) > whole.saved && slices.ContainsFunc(apart, Choice.offloads) {
+		return apart
+	}
+	return []Choice{whole}
+}
+
+func (c Choice) offloads() bool { return c.Option.offloads }
 
 // Choose is Program.Choose for one file.
 func (a *Advice) Choose(policy Policy) []Choice { return Program{a}.Choose(policy) }

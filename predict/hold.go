@@ -39,13 +39,17 @@ type holdingKey struct {
 
 // leaves lists the regions that a run reaches, with merged ones taken apart.
 func (p Program) leaves() (leaves []*Region) {
-	for _, r := range p.regions() {
+	var visit func(*Region)
+	visit = func(r *Region) {
 		for i := range r.Parts {
-			leaves = append(leaves, &r.Parts[i])
+			visit(&r.Parts[i])
 		}
 		if len(r.Parts) == 0 {
 			leaves = append(leaves, r)
 		}
+	}
+	for _, r := range p.regions() {
+		visit(r)
 	}
 	return slices.DeleteFunc(leaves, func(r *Region) bool { return r.timeline == nil })
 }

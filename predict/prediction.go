@@ -33,6 +33,7 @@ type Prediction struct {
 	device       string
 	shares       [cost.Terms + 1]float64
 	flops, bytes float64
+	traffic      cost.Traffic
 	signals      model.Signals
 	widening     float64
 	calibration  *model.Range
@@ -58,6 +59,11 @@ func (p Prediction) Terms() []Term {
 
 // Work gives the floating-point additions and multiplications, and the estimated bytes that pass the last cache when it starts empty.
 func (p Prediction) Work() (flops, bytes float64) { return p.flops, p.bytes }
+
+// Traffic names the level of memory that takes longest to feed the code, with the estimated bytes that it gives and its rate.
+func (p Prediction) Traffic() (level string, bytes, perSecond float64) {
+	return p.traffic.Level, p.traffic.Bytes, p.traffic.Rate
+}
 
 // SpeedupOver compares two variants of the same code: the ratio of their times,
 // and its 10th percentile, which allows for their errors being correlated.
@@ -115,6 +121,7 @@ func (p *Predictor) estimate(c *kernel.Case) (Prediction, error) {
 	out.Joules, out.Limit = c.Machine.Joules(c.Work, e.Bill, e.Seconds), cost.Limit(out.shares)
 	single, double := c.Work.Flops(func(*cost.Loop) bool { return true })
 	out.flops, out.bytes = single+double, max(c.Work.Footprint(), c.Work.Beyond(c.Machine.L3))
+	out.traffic = c.Machine.Limiting(c.Work, out.bytes)
 	if total := out.Seconds + out.High + out.Joules; !(out.Seconds > 0) || math.IsInf(total, 0) || math.IsNaN(total) {
 		return Prediction{}, fmt.Errorf("the time on %s is too large to represent: check the sizes", c.Machine.Name)
 	}

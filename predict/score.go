@@ -196,6 +196,9 @@ func (c *cachedSubject) build(fn *unit.Function, line int, variant string, overr
 		return err
 	}
 	sites := fn.Regions(true)
+	if recipe.Fuse {
+		sites = append(schedule.Fusable(sites), sites...)
+	}
 	at := slices.IndexFunc(sites, func(s *schedule.Region) bool { return covers(s.Span(), line) })
 	if at < 0 {
 		return fmt.Errorf("%s:%d: no loop of %s is there", fn.Unit.Source.Name, line, fn.Name)

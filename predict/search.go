@@ -182,7 +182,10 @@ func (s *search) shapes(base recipe, m *cost.Machine) *placed {
 	}
 	best := s.better(s.refine(plain, interchange, inner), s.refine(collapsed, changes...))
 	if best != nil && best.recipe.Inner {
-		return s.refine(best, func(r *recipe) { r.Collapse = true })
+		best = s.refine(best, func(r *recipe) { r.Collapse = true })
+	}
+	if s.site.Sinkable() {
+		best = s.refine(best, func(r *recipe) { *r = recipe{Base: base.Base, Mapped: base.Mapped, Collapse: true, Sink: true} })
 	}
 	if plain == nil && s.err == nil {
 		// A loop that cannot be shared may hold one that can, once they are swapped.
@@ -205,10 +208,18 @@ func (s *search) onCPU(m *cost.Machine) {
 			s.refine(swapped, simd)
 		}
 	}
-	best := s.refine(s.shapes(recipe{Base: schedule.CPU}, m), simd)
+	s.tune(s.refine(s.shapes(recipe{Base: schedule.CPU}, m), simd))
+	if !s.site.Offloaded() {
+		s.restructure(m)
+	}
+}
+
+// tune tries other schedules and fewer threads, where the load is uneven or starting them costs much.
+func (s *search) tune(best *placed) {
 	if best == nil {
 		return
 	}
+	m := best.machine
 	threads, width, uneven := cmp.Or(s.Threads, m.Threads()), 0.0, false
 	for _, l := range best.priced.Work.Loops {
 		if l.Sharing != nil {
@@ -393,6 +404,7 @@ func (s *search) region() (Region, error) {
 		}
 		out.Options = append(out.Options, option)
 	}
+	s.diagnose()
 	out.settleChangeable()
 	out.comparePorts()
 	s.priceRewrites()
@@ -437,6 +449,7 @@ func (s *search) option(p placed) Option {
 	v := s.guardAgainstGuess(p)
 	o := Option{Device: p.machine.Name, Class: string(p.machine.Class), Variant: p.recipe.String(), Prediction: p.Prediction, Edits: []Edit{},
 		Assumptions: p.Assumptions, Compounds: p.Compounds, machine: p.machine, threaded: p.recipe.Base >= schedule.CPU, offloads: p.recipe.Base == schedule.GPU}
+	o.fuses = p.recipe.Fuse
 	o.Speedup, o.SpeedupLow = p.SpeedupOver(s.out.Baseline.Prediction)
 	if p.machine == s.baseline && p.Same {
 		o.SpeedupLow = 1

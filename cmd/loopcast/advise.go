@@ -18,8 +18,9 @@ import (
 type adviseFlags struct {
 	project
 	benchFlags
-	top             int
-	rewrite, verify bool
+	top               int
+	rewrite, verify   bool
+	build, runCommand string
 }
 
 // advised is one file's advice, with its loops if the format shows them.
@@ -55,13 +56,17 @@ only to a GPU that --device or the settings name. "--device all" ranks every bui
 	f.benchFlags.register(cmd)
 	countFlag(cmd, &f.top, "top", 0, fmt.Sprintf("list every region, with this many options; 0 for all (default %d, or all in JSON)", defaultTop))
 	cmd.Flags().BoolVar(&f.rewrite, "write", false, "apply the patch to the files")
-	cmd.Flags().BoolVar(&f.verify, "verify", false, "build and time the top options on this machine")
+	cmd.Flags().BoolVar(&f.verify, "verify", false, "build and time the top options on this machine, and choose by those times")
+	cmd.Flags().StringVar(&f.build, "build", "", "with --verify and --run, the `command` that builds a copy of the project")
+	cmd.Flags().StringVar(&f.runCommand, "run", "", "the `command` that runs it: a change is kept if the output is the same and the time less")
 	return cmd
 }
 
 func (f *adviseFlags) run(ctx context.Context, args []string) error {
 	if f.rewrite && slices.Contains(args, "-") {
 		return usagef("--write needs files, not standard input")
+	} else if (f.build == "") != (f.runCommand == "") || f.build != "" && (!f.verify || slices.Contains(args, "-")) {
+		return usagef("--build and --run need each other, --verify, and files")
 	} else if err := f.load(args); err != nil {
 		return err
 	}
@@ -74,7 +79,7 @@ func (f *adviseFlags) run(ctx context.Context, args []string) error {
 		return err
 	}
 	all := &report.Advice{Policy: policy, Top: max(f.top, 0), Energy: f.objective == "energy"}
-	all.Brief, all.Partial = f.top < 0 && f.function == "" && !f.verify, f.function != ""
+	all.Brief, all.Partial = f.top < 0 && f.function == "" && (!f.verify || f.build != ""), f.function != ""
 	if f.top < 0 && f.format != "json" {
 		all.Top = defaultTop
 	}
@@ -89,7 +94,13 @@ func (f *adviseFlags) run(ctx context.Context, args []string) error {
 			f.failed = f.failed || f.strict
 		}
 	}
-	if f.verify {
+	if f.build != "" {
+		kept, err := f.rehearse(ctx, all)
+		if err != nil {
+			return err
+		}
+		all.Keep(kept)
+	} else if f.verify {
 		if all.Verified, err = f.verifyAll(ctx, results, policy); err != nil {
 			return err
 		}
@@ -116,7 +127,7 @@ func (f *adviseFlags) advise(ctx context.Context, args []string) ([]advised, err
 		return nil, err
 	}
 	options := f.adviseOptions()
-	options.Curves = f.format == "html"
+	options.Curves, options.RunnersUp = f.format == "html", f.verify && f.build == ""
 	return eachLinked(ctx, &f.project, predictor, args, func(source predict.Source) (r advised, err error) {
 		if r.Advice, err = predictor.Advise(ctx, source, options); err == nil && f.format == "html" {
 			var found inspected
@@ -153,7 +164,7 @@ func (f *adviseFlags) pageFacts(results []advised) report.PageFacts {
 		// The devices have been checked, so only "all" fails to load.
 		for d, err := accelerators.Load(spec); err == nil && d != nil; d = d.Host() {
 			m := opaque.Open(d)
-			facts.Roofs[m.Name] = report.Roof{FP32: m.FP32 * m.Chips(), FP64: m.FP64 * m.Chips(), Bandwidth: m.Bandwidth * m.Chips()}
+			facts.Roofs[m.Name] = report.Roof{FP32: m.FP32 * m.Chips(), FP64: m.FP64 * m.Chips()}
 		}
 	}
 	return facts

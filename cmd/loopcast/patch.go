@@ -94,8 +94,8 @@ func (f *adviseFlags) apply(all *report.Advice, patches []patch) {
 			said = true
 		}
 	}
-	if !said && !f.failed {
-		say("No safe change is predicted to be %s faster in a region of %s or more.",
+	if !said && !f.failed && f.build == "" {
+		say("No safe change is %s to be %s faster in a region of %s or more.", map[bool]string{false: "predicted", true: "found"}[f.verify],
 			report.Factor(policy.MinSpeedup), report.Seconds(policy.MinSeconds))
 	}
 }

@@ -13,35 +13,82 @@ import (
 	"github.com/loopcast/loopcast/predict"
 )
 
-// request reads a line of score's input over the command's defaults. It returns the id even if the rest is bad.
-func (s *scorer) request(line []byte) (id json.RawMessage, r predict.Request, err error) {
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(line, &fields); err != nil {
-		if _, valid := errors.AsType[*json.UnmarshalTypeError](err); valid {
-			return nil, r, errors.New("the line is not a JSON object")
+// question is a line of score's input.
+type question struct {
+	id      json.RawMessage
+	request predict.Request
+	against *predict.Request
+}
+
+// fields is a request as JSON has it, with its keys as they were written.
+type fields map[string]json.RawMessage
+
+// take removes a key, in any letter case, and returns its value.
+func (f fields) take(name string) (value json.RawMessage) {
+	for _, key := range slices.Sorted(maps.Keys(f)) {
+		if plainKey(key) == name {
+			value = f[key]
+			delete(f, key)
 		}
-		return nil, r, fmt.Errorf("the line is not JSON: %w", err)
 	}
+	return value
+}
+
+func plainKey(key string) string { return strings.ToLower(strings.TrimSpace(key)) }
+
+// question returns the id even if the rest is bad.
+func (s *scorer) question(line []byte) (q question, err error) {
+	var own, other fields
+	if err := json.Unmarshal(line, &own); err != nil {
+		if _, valid := errors.AsType[*json.UnmarshalTypeError](err); valid {
+			return q, errors.New("the line is not a JSON object")
+		}
+		return q, fmt.Errorf("the line is not JSON: %w", err)
+	}
+	q.id = own.take("id")
+	if against := own.take("against"); against != nil && json.Unmarshal(against, &other) != nil {
+		return q, fmt.Errorf(`against must be a request, such as {"variant": "cpu"}, not %.60s`, against)
+	}
+	if q.request, err = s.request(own); err != nil || other == nil {
+		return q, err
+	}
+	other.take("id")
+	layers := []fields{other}
+	if probe := maps.Clone(other); probe.take("file") == nil && probe.take("source") == nil {
+		// It is about the same code, so it need only say what differs.
+		own.take("variant")
+		layers = []fields{own, other}
+	}
+	against, err := s.request(layers...)
+	if err != nil {
+		return q, fmt.Errorf("against: %w", err)
+	}
+	q.against = &against
+	return q, nil
+}
+
+// request reads each layer over the last, and the first over the command's defaults.
+func (s *scorer) request(layers ...fields) (r predict.Request, err error) {
 	r = predict.Request{Function: s.function, Set: maps.Clone(s.set), Threads: s.threads, Precision: s.precision}
 	if len(s.devices) > 0 {
 		r.Device = s.devices[0]
 	}
-	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		if name := strings.ToLower(strings.TrimSpace(key)); name == "id" {
-			id = fields[key]
-		} else if expected := s.setField(&r, name, fields[key]); expected != "" {
-			err = cmp.Or(err, fmt.Errorf("%s must be %s, not %.60s", key, expected, fields[key]))
+	for _, layer := range layers {
+		for _, key := range slices.Sorted(maps.Keys(layer)) {
+			if expected := s.setField(&r, plainKey(key), layer[key]); expected != "" {
+				err = cmp.Or(err, fmt.Errorf("%s must be %s, not %.60s", key, expected, layer[key]))
+			}
 		}
 	}
 	if r.Path == "" && r.Text == nil {
-		return id, r, cmp.Or(err, errors.New(`the line needs "file" or "source"`))
+		return r, cmp.Or(err, errors.New(`the line needs "file" or "source"`))
 	}
 	var flagsErr error
 	r.Source, flagsErr = s.withFlags(r.Source)
 	for _, warning := range s.finder.Warnings() {
 		s.warnOnce(warning)
 	}
-	return id, r, cmp.Or(err, flagsErr)
+	return r, cmp.Or(err, flagsErr)
 }
 
 // setField returns what the value should have been, if it is anything else.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"runtime"
@@ -29,6 +30,7 @@ func scoreCommand() *cobra.Command {
 
 A request has "file" or "source", and may have "id", "function", "set", "device", "threads",
 "flags", "line", "variant" and "precision". The command's own flags are its defaults.
+"against" is a second request to compare with, which adds "speedup" and "speedup_low" to the answer.
 A bad line gets {"id": ..., "error": "..."}, and the rest go on.`,
 		Example: `  echo '{"id": 1, "file": "kernel.c", "set": {"n": 4096}, "variant": "cpu"}' | loopcast score`,
 		Args:    cobra.MaximumNArgs(1), RunE: action(s.run),
@@ -148,7 +150,13 @@ type scored struct {
 	ID json.RawMessage `json:"id"`
 	*predict.Prediction
 	*grounds
+	*comparison
 	Error string `json:"error,omitempty"`
+}
+
+type comparison struct {
+	Speedup    float64 `json:"speedup"`
+	SpeedupLow float64 `json:"speedup_low"`
 }
 
 // grounds is what an answer rests on.
@@ -159,18 +167,13 @@ type grounds struct {
 
 func (s *scorer) answer(ctx context.Context, line []byte, err error) []byte {
 	var out scored
-	var request predict.Request
+	var asked question
 	if err == nil {
-		out.ID, request, err = s.request(line)
+		asked, err = s.question(line)
+		out.ID = asked.id
 	}
 	if err == nil {
-		var score *predict.Score
-		if score, err = s.predictor.Score(ctx, request); err == nil {
-			out.Prediction, out.grounds = &score.Prediction, &grounds{score.Guessed(), score.Assumptions()}
-			for _, w := range append(score.Warnings(), score.UnreadLoops()...) {
-				s.warnOnce(w.String())
-			}
-		}
+		err = s.fill(ctx, &out, asked)
 	}
 	if err != nil {
 		out.Error = err.Error()
@@ -178,6 +181,33 @@ func (s *scorer) answer(ctx context.Context, line []byte, err error) []byte {
 	}
 	text, _ := json.Marshal(out) // the id was read as JSON, and predictions are finite
 	return append(text, '\n')
+}
+
+func (s *scorer) fill(ctx context.Context, out *scored, asked question) error {
+	score, err := s.score(ctx, asked.request)
+	if err != nil {
+		return err
+	}
+	if asked.against != nil {
+		other, err := s.score(ctx, *asked.against)
+		if err != nil {
+			return fmt.Errorf("against: %w", err)
+		}
+		out.comparison = &comparison{}
+		out.Speedup, out.SpeedupLow = score.SpeedupOver(other.Prediction)
+	}
+	out.Prediction, out.grounds = &score.Prediction, &grounds{score.Guessed(), score.Assumptions()}
+	return nil
+}
+
+func (s *scorer) score(ctx context.Context, request predict.Request) (*predict.Score, error) {
+	score, err := s.predictor.Score(ctx, request)
+	if err == nil {
+		for _, w := range append(score.Warnings(), score.UnreadLoops()...) {
+			s.warnOnce(w.String())
+		}
+	}
+	return score, err
 }
 
 const maxWarnings = 1000

@@ -16,7 +16,7 @@ import (
 )
 
 // verifiedOptions is how many of a region's options are timed for each kind of device, unless --top says otherwise.
-const verifiedOptions = 3
+const verifiedOptions = 5
 
 // verifyAll times the top options of each region that is long enough to matter.
 func (f *adviseFlags) verifyAll(ctx context.Context, results []advised, policy predict.Policy) (verified []report.Verified, err error) {
@@ -30,13 +30,19 @@ func (f *adviseFlags) verifyAll(ctx context.Context, results []advised, policy p
 	threads, checkGPU := cmp.Or(f.threads, measure.CPUs()), sync.OnceValue(func() error { return bench.CheckGPU(ctx) })
 	say("Timing on this machine (%s) with %d threads and %s. The predictions are for the devices named beside them.", measure.Machine(), threads, bench.Compiler)
 	for _, file := range results {
-		for _, r := range file.Regions {
+		for regions := slices.Clone(file.Regions); len(regions) > 0; regions = append(regions[1:], regions[0].Parts...) {
+			r := regions[0]
 			if r.Ignored || r.Baseline.Seconds < policy.MinSeconds && len(file.Regions) > 1 {
 				continue
 			}
 			trial := measure.Trial{Source: measure.Source{Path: file.source.Path, Text: file.source.Text, Flags: file.source.Flags},
 				Function: r.Function, Line: r.Line, EndLine: r.EndLine, Given: f.given(), Threads: threads}
-			verified = append(verified, verifyRegion(ctx, bench, trial, f.toVerify(r), checkGPU)...)
+			found := verifyRegion(ctx, bench, trial, f.toVerify(r), checkGPU)
+			for _, v := range found {
+				at := slices.IndexFunc(r.Options, func(o predict.Option) bool { return o.Device == v.Device && o.Variant == v.Variant })
+				r.Options[at].Measured = v.Measured
+			}
+			verified = append(verified, found...)
 		}
 	}
 	return verified, ctx.Err()
@@ -63,7 +69,10 @@ func (f *adviseFlags) toVerify(r predict.Region) (options []predict.Option) {
 func verifyRegion(ctx context.Context, bench *measure.Bench, trial measure.Trial, options []predict.Option, checkGPU func() error) (verified []report.Verified) {
 	var tried []int
 	for i, o := range options {
-		verified = append(verified, report.Verified{File: trial.Path, Line: trial.Line, Device: o.Device, Variant: o.Variant, Predicted: o.Seconds})
+		verified = append(
+			verified,
+			report.Verified{File: trial.Path, Line: trial.Line, EndLine: trial.EndLine, Device: o.Device, Variant: o.Variant, Predicted: o.Seconds},
+		)
 		if o.Class == "gpu" && checkGPU() != nil {
 			verified[i].Problem = fmt.Sprint("no GPU: ", checkGPU())
 			continue

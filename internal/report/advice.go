@@ -25,8 +25,9 @@ type Advice struct {
 	// Brief asks for only the first screen, if there is a run. Partial says that only some of the functions were looked at.
 	Brief, Partial bool
 
-	choices func() []predict.Choice
-	run     func() *predict.Run
+	rehearsed bool
+	choices   func() []predict.Choice
+	run       func() *predict.Run
 }
 
 // Program is the files together.
@@ -38,6 +39,11 @@ func (a *Advice) Choices() []predict.Choice {
 		a.choices = sync.OnceValue(func() []predict.Choice { return a.Program().Choose(a.Policy) })
 	}
 	return a.choices()
+}
+
+// Keep puts some of the choices in place of them all.
+func (a *Advice) Keep(choices []predict.Choice) {
+	a.choices, a.rehearsed = func() []predict.Choice { return choices }, true
 }
 
 // Run is the program's whole run, or nil.
@@ -52,6 +58,7 @@ func (a *Advice) Run() *predict.Run {
 type Verified struct {
 	File      string  `json:"file"`
 	Line      int     `json:"line"`
+	EndLine   int     `json:"end_line"`
 	Device    string  `json:"device"`
 	Variant   string  `json:"variant"`
 	Predicted float64 `json:"predicted_seconds"`
@@ -103,7 +110,7 @@ func (a *Advice) Document() any {
 
 func (a *Advice) verified(r predict.Region, o predict.Option) Verified {
 	for _, v := range a.Verified {
-		if v.File == r.File && v.Line == r.Line && v.Device == o.Device && v.Variant == o.Variant {
+		if v.File == r.File && v.Line == r.Line && v.EndLine == r.EndLine && v.Device == o.Device && v.Variant == o.Variant {
 			return v
 		}
 	}
@@ -188,7 +195,7 @@ func basisWords(basis string) string {
 var basisMeanings = [][2]string{
 	{"measured", "the model learnt from timings of other code on this device"},
 	{"transferred", "it learnt on another device of the class"},
-	{"analytic", "formulas only, never checked on hardware"},
+	{"analytic", "formulas only, which no timings have corrected"},
 }
 
 func (t *Terminal) basisNote(bases map[string]bool) {
@@ -205,6 +212,9 @@ func (t *Terminal) region(a *Advice, r predict.Region) {
 	t.line(bold, 0, "%s:%d  %s  %s as written on %s%s", r.File, r.Line, r.Function, Seconds(r.Baseline.Seconds), r.Baseline.Device, standing(r))
 	for _, f := range r.Faults {
 		t.line(red, 2, "%s on line %d: %s", faultKind(f), f.Line, f.Message)
+	}
+	for _, d := range r.Diagnoses {
+		t.line(normal, 2, "Line %d: %s", d.Line, diagnosed(d))
 	}
 	shown := Shown(r, a.Top)
 	t.options(a, r, slices.DeleteFunc(slices.Clone(shown), func(o predict.Option) bool { return o.Port }))
@@ -273,9 +283,22 @@ func standing(r predict.Region) string {
 	return fmt.Sprintf("%s, %s of the run%s", starts, Percent(r.Share), guessMark(r.Guessed))
 }
 
-// Patchable is a region's best option that needs nothing more. It may be the code as written.
+// Patchable is a region's best option that needs nothing more, by the clock if it was timed. It may be the code as written.
 func Patchable(r predict.Region) predict.Option {
-	return r.Options[slices.IndexFunc(r.Options, func(o predict.Option) bool { return len(o.Needs) == 0 })]
+	best := r.Options[slices.IndexFunc(r.Options, func(o predict.Option) bool { return len(o.Needs) == 0 })]
+	for _, o := range r.Options {
+		if o.Device == best.Device && o.Measured > 0 && (best.Measured == 0 || o.Measured < best.Measured) {
+			best = o
+		}
+	}
+	return best
+}
+
+func diagnosed(d predict.Diagnosis) string {
+	if d.Seconds > 0 {
+		return fmt.Sprintf("%s, which would take about %s, going by peak rates, and round otherwise", d.Message, Seconds(d.Seconds))
+	}
+	return d.Message + prefixed("; the cure is ", d.Cure)
 }
 
 // marked is an option's name, with a star if it has needs.
@@ -391,6 +414,11 @@ func (a *Advice) GCC() []byte {
 					say(&r, f.Line, 1, "warning", f.Message+" ["+map[string]string{"race": Race, "map": WrongMap}[f.Kind]+"]")
 				}
 			}
+			for _, d := range r.Diagnoses {
+				if a.isHot(r) {
+					say(&r, d.Line, 1, "note", diagnosed(d)+" ["+d.Kind+"]")
+				}
+			}
 			for ; len(choices) > 0 && choices[0].Region.Line <= r.EndLine; choices = choices[1:] {
 				c := choices[0]
 				say(c.Region, c.Region.Line, c.Region.Column, "note", Gain(c)+Terms(c)+" ["+c.Option.Variant+"]")
@@ -400,11 +428,22 @@ func (a *Advice) GCC() []byte {
 	return out
 }
 
+// isHot reports whether a region takes enough time, and enough of any run, to be spoken of unasked.
+func (a *Advice) isHot(r predict.Region) bool {
+	return !r.Unreached && max(r.Runs, 1)*r.Baseline.Seconds >= a.Policy.MinSeconds && (r.Runs == 0 || r.Share >= 0.01)
+}
+
 // Build words the flags that an option needs, with their compiler where only one takes them.
 func Build(o predict.Option) string { return strings.TrimSpace(o.Compiler + " " + o.Flags) }
 
 // Gain words what a choice is predicted to gain.
 func Gain(c predict.Choice) string {
+	if at := slices.IndexFunc(c.Region.Options, func(o predict.Option) bool { return isBaseline(*c.Region, o) }); at >= 0 && c.Option.Measured > 0 {
+		if before := c.Region.Options[at].Measured; before > 0 {
+			return fmt.Sprintf("%s (%s) made this loop %s faster when timed here: from %s to %s%s",
+				Change(c.Option), c.Option.Variant, Factor(before/c.Option.Measured), Seconds(before), Seconds(c.Option.Measured), standing(*c.Region))
+		}
+	}
 	speedup, _ := c.Option.SpeedupOver(c.From)
 	return fmt.Sprintf("%s is predicted to make this loop %s faster: from %s to %s (90%% range %s)%s",
 		Change(c.Option), Factor(speedup), Seconds(c.From.Seconds), Seconds(c.Option.Seconds), Range(c.Option.Prediction), standing(*c.Region))

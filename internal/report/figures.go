@@ -29,31 +29,34 @@ func (p *palette) series(c *chart, variant, device string) string {
 func roofline(options []predict.Option, roofs map[string]Roof, colours *palette) string {
 	xs, ys := []float64{0.1, 100}, []float64{}
 	for _, o := range options {
-		flops, bytes := o.Work()
-		if flops <= 0 || bytes <= 0 || roofs[o.Device].Bandwidth <= 0 {
+		flops, _ := o.Work()
+		_, bytes, rate := o.Traffic()
+		if flops <= 0 || bytes <= 0 || rate <= 0 || roofs[o.Device].FP32 <= 0 {
 			return ""
 		}
 		xs, ys = append(xs, flops/bytes), append(ys, flops/o.Seconds, roofs[o.Device].FP32)
 	}
-	x := spanning("flops for each byte of memory traffic", tick(magnitude), xs)
+	x := spanning("flops for each byte of traffic", tick(magnitude), xs)
 	left, right := x.ends()
 	for _, o := range options {
-		ys = append(ys, left*roofs[o.Device].Bandwidth)
+		_, _, rate := o.Traffic()
+		ys = append(ys, left*rate)
 	}
 	c := newChart(figureWidth, figureHeight, x, spanning("flops a second", tick(magnitude), ys))
 	roofed := map[string]bool{}
 	for _, o := range options {
 		class := colours.series(c, o.Variant, o.Device)
-		if roof := roofs[o.Device]; !roofed[o.Device] {
-			roofed[o.Device] = true
+		level, bytes, rate := o.Traffic()
+		if roof := roofs[o.Device]; !roofed[o.Device+level] {
+			roofed[o.Device+level] = true
 			for i, peak := range []float64{roof.FP32, cmp.Or(roof.FP64, roof.FP32)} {
-				ridge := min(max(peak/roof.Bandwidth, left), right)
-				top := min(peak, ridge*roof.Bandwidth)
-				c.curve(class+[]string{"", " dashed"}[i], []float64{left, ridge, right}, []float64{min(left*roof.Bandwidth, top), top, top})
+				ridge := min(max(peak/rate, left), right)
+				top := min(peak, ridge*rate)
+				c.curve(class+[]string{"", " dashed"}[i], []float64{left, ridge, right}, []float64{min(left*rate, top), top, top})
 			}
 		}
-		flops, bytes := o.Work()
-		c.dot(class, flops/bytes, flops/o.Seconds, fmt.Sprintf("%s on %s: %s flops a second", o.Variant, o.Device, magnitude(flops/o.Seconds)))
+		flops, _ := o.Work()
+		c.dot(class, flops/bytes, flops/o.Seconds, fmt.Sprintf("%s on %s: %s flops a second, fed from %s", o.Variant, o.Device, magnitude(flops/o.Seconds), level))
 	}
 	return c.svg("Roofline", "")
 }
@@ -68,7 +71,12 @@ func scalingChart(r predict.Region, colours *palette) string {
 		times = append(times, curve.Seconds...)
 	}
 	sizes := r.Curves[0].Values
-	c := newChart(figureWidth, figureHeight, spanning(r.Curves[0].Size+", with the other sizes in proportion", tick(magnitude), sizes), spanning("time", tick(Seconds), times))
+	c := newChart(
+		figureWidth,
+		figureHeight,
+		spanning(r.Curves[0].Size+", with the other sizes in proportion", tick(magnitude), sizes),
+		spanning("time", tick(Seconds), times),
+	)
 	for _, curve := range r.Curves {
 		c.curve(colours.series(c, curve.Variant, curve.Device), curve.Values, curve.Seconds)
 	}

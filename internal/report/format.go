@@ -120,7 +120,13 @@ func Change(o predict.Option) string {
 		return "porting the loop to " + o.Device
 	}
 	var steps []string
-	if r.Interchange {
+	if r.Fuse {
+		steps = append(steps, "fusing the loops")
+	} else if r.Block.Jam {
+		steps = append(steps, "unrolling and jamming the loops")
+	} else if r.Block.Inner > 0 {
+		steps = append(steps, "tiling the loops")
+	} else if r.Interchange {
 		steps = append(steps, "swapping the loops")
 	}
 	switch r.Base {
@@ -158,6 +164,11 @@ func Action(o predict.Option) string {
 	}
 	add(r.Base == schedule.Serial, "directives removed")
 	add(r.Interchange, "loops swapped")
+	add(r.Fuse, "loops fused")
+	add(r.Block.Inner > 0 && !r.Block.Jam, "in tiles")
+	add(r.Block.Jam, "in blocks of registers")
+	add(r.Block.Pack, "packed")
+	add(r.Sink, "declarations moved inwards")
 	add(r.Base == schedule.CPU && len(lines) > 0, loops+" on threads")
 	add(r.Base == schedule.GPU && len(lines) > 0, loops+" on the GPU")
 	add(r.Collapse, "with the loops inside")

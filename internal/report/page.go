@@ -25,8 +25,8 @@ type PageFacts struct {
 	Roofs map[string]Roof
 }
 
-// Roof is a device's peak rates, in operations and bytes a second.
-type Roof struct{ FP32, FP64, Bandwidth float64 }
+// Roof is a device's peak rates, in operations a second.
+type Roof struct{ FP32, FP64 float64 }
 
 type pageFile struct {
 	Name    string
@@ -65,6 +65,8 @@ type pageRegion struct {
 	Patch                       []patchLine
 	Refusals, Crossing, Assumed []string
 	Loops                       []inspect.Loop
+	// Unpatched says why the whole patch does not have the leader.
+	Unpatched string
 }
 
 type pageOption struct {
@@ -89,7 +91,7 @@ type pagePart struct {
 func (a *Advice) Page(facts PageFacts) ([]byte, error) {
 	page, err := template.New("page").Funcs(template.FuncMap{"seconds": Seconds, "factor": Factor, "range90": Range, "joules": joules, "limit": limit,
 		"change": Change, "build": Build, "basisMeanings": func() any { return basisMeanings }, "counts": counts, "verdict": verdict, "plain": Plain, "join": strings.Join,
-		"againstCPU": againstCPU, "basis": basisWords, "action": Action, "standing": standing, "percent": Percent, "rows": func(depth int) int { return 22 * depth }}).Parse(pageTemplate)
+		"diagnosed": diagnosed, "againstCPU": againstCPU, "basis": basisWords, "action": Action, "standing": standing, "percent": Percent, "rows": func(depth int) int { return 22 * depth }}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
 	}
@@ -222,8 +224,30 @@ func (a *Advice) pageRegion(file *predict.Advice, r predict.Region, roofs map[st
 	out.Roofline, out.Scaling = template.HTML(roofline(leaders, roofs, &colours)), template.HTML(scalingChart(r, &colours))
 	if !r.Ignored && (out.Leader.Speedup >= noticeable || a.Energy) {
 		out.Patch = patchLines(file, []predict.Choice{{Region: &r, Option: out.Leader}})
+		out.Unpatched = a.whyUnpatched(r, out.Leader)
 	}
 	return out
+}
+
+func (a *Advice) whyUnpatched(r predict.Region, o predict.Option) string {
+	takes := func(c predict.Choice) bool {
+		return c.Region.File == r.File && c.Region.Line == r.Line && c.Option.Device == o.Device && c.Option.Variant == o.Variant
+	}
+	switch {
+	case slices.ContainsFunc(a.Choices(), takes):
+		return ""
+	case r.Unreached:
+		return "the run never gets here"
+	case o.Class == "gpu" && !a.Policy.Offload:
+		return "it offloads only to a GPU that --device names"
+	case o.Class != "gpu" && o.Device != r.Baseline.Device:
+		return "it is made for " + r.Baseline.Device
+	case !a.isHot(r):
+		return "the loop takes too little time"
+	case o.Speedup < a.Policy.MinSpeedup:
+		return "it gains less than --min-speedup"
+	}
+	return "another change, which does not go with it, gains more"
 }
 
 // needsOf lists each need once, with the first option that has it.

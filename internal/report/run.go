@@ -83,6 +83,9 @@ func (t *Terminal) firstScreen(a *Advice, run *predict.Run) {
 		t.table(2, []column{{title: "share", right: true}, {title: "time", right: true, spare: 1}, {title: "loop"}, {title: "function"},
 			{title: "best change"}, {title: "gain", right: true}}, rows)
 	}
+	if hot := a.hotRegions(); len(hot) > 0 && len(hot[0].Diagnoses) > 0 {
+		t.line(normal, 2, "%s:%d: %s", hot[0].File, hot[0].Diagnoses[0].Line, diagnosed(hot[0].Diagnoses[0]))
+	}
 	t.WriteString("\n")
 	for _, line := range a.gains(run) {
 		t.line(green, 0, "%s", line)
@@ -106,7 +109,9 @@ func bestPort(run *predict.Run) string {
 
 func (a *Advice) gains(run *predict.Run) []string {
 	lines := []string{"No safe change makes the run faster."}
-	if len(a.Choices()) > 0 && run.AdvisedSeconds == run.Seconds {
+	if a.rehearsed {
+		return []string{fmt.Sprintf("The patch has %s, which paid in runs of a copy of the project.", plural(len(a.Choices()), "change"))}
+	} else if len(a.Choices()) > 0 && run.AdvisedSeconds == run.Seconds {
 		lines[0] = fmt.Sprintf("The patch has %s, in loops whose share of the run is not known.", plural(len(a.Choices()), "change"))
 	} else if len(a.Choices()) > 0 {
 		lines[0] = fmt.Sprintf("With the patch (%s): %s, %s faster.", plural(len(a.Choices()), "change"), Seconds(run.AdvisedSeconds), smallFactor(run.Seconds/run.AdvisedSeconds))

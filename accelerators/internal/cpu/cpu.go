@@ -133,9 +133,13 @@ func (c *model) loop(i int, l *cost.Loop) {
 	t := c.teamOf(l.Sharing)
 	line := &c.bill.Lines[i]
 	line.Active, line.Idle = t.speedup, max(1-t.speedup/min(t.threads, c.Cores*c.ThreadsPerCore), 0)
-	v := c.vectorise(l, t)
-	line.Lanes = 1 + (v.lanes-1)*v.share
-	c.compute(i, l, t, v)
+	if !l.Jammed {
+		v := c.vectorise(l, t)
+		line.Lanes = 1 + (v.lanes-1)*v.share
+		c.compute(i, l, t, v)
+	} else if l.Innermost {
+		c.jammed(i, l, t)
+	}
 	c.memory(i, l, t)
 	c.contention(i, l, t)
 }

@@ -19,7 +19,13 @@ const levels = 5
 func (c *model) memory(i int, l *cost.Loop, t team) {
 	capacities := [levels]float64{c.L1, c.L2 * 0.8, c.L2 + c.L3/8, c.L2 + c.L3/2, c.L2 + c.L3*1.5}
 	// perByte is what a level adds to the cost of a byte, for one core.
-	perByte := [levels]float64{1 / (32 * c.Clock), 1 / (16 * c.Clock), 0.25 / c.CoreBandwidth, 0.25 / c.CoreBandwidth, 0.25 / c.CoreBandwidth}
+	perByte := [levels]float64{
+		1 / (cost.L2BytesPerCycle * c.Clock),
+		1 / (cost.L3BytesPerCycle * c.Clock),
+		0.25 / c.CoreBandwidth,
+		0.25 / c.CoreBandwidth,
+		0.25 / c.CoreBandwidth,
+	}
 	active := min(t.threads, max(t.speedup, 1)/max(1-c.bill.Lines[i].Idle, 0.5))
 	for j := range l.Reuse {
 		r := &l.Reuse[j]

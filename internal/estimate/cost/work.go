@@ -128,6 +128,8 @@ type Loop struct {
 	// Uneven is set if the trips change from one entry to the next.
 	Uneven   bool
 	Unrolled float64
+	// Jammed marks a few iterations from the start of a block, which a compiler unrolls whole.
+	Jammed bool
 	// Independence is filled in only for devices that need it.
 	Independence Independence
 
@@ -204,6 +206,7 @@ const LineBytes = 64
 // Stream is the accesses of one loop to one array that move together.
 type Stream struct {
 	Array         int
+	Line          int     // of its first access; 0 if that is in a callee
 	Bytes         float64 // of one access
 	Loads, Stores float64
 	Atomics       float64

@@ -57,6 +57,11 @@ func Apply(fn *unit.Function, r schedule.Recipe, resident bool) (*Applied, error
 			try(run)
 		}
 	}
+	if r.Fuse {
+		for _, run := range schedule.Fusable(regions) {
+			try(run)
+		}
+	}
 	for _, region := range regions {
 		try(region)
 	}

@@ -85,6 +85,9 @@ func (p *profiler) newStream(t trace, array int) cost.Stream {
 		Array: array, Bytes: min(max(p.number(t.Bytes), 1), copyChunk), Strides: make([]float64, t.Loop.Depth+1),
 		Real: t.Value.Type.Class == flow.Real,
 	}
+	if t.Via == nil && t.Node.Span.Source != nil {
+		s.Line = t.Line()
+	}
 	for _, l := range t.Loop.Path() {
 		if t.Address.Varies&l.Bit() == 0 {
 			continue

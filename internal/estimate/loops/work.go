@@ -66,6 +66,7 @@ func (p *profiler) countLoop(l *flow.Loop) string {
 	}
 	out.Depth, out.Line, out.Entries, out.Iterations = l.Depth, l.Line(), s.entries, s.iterations
 	out.Innermost, out.Unrolled = len(l.Children) == 0, float64(l.Unrolled)
+	out.Jammed = l.Depth > 1 && isJammed(l.Node)
 	out.Estimated, out.Guessed, out.Divergence = s.basis != "", s.guessed, 1
 	out.Uneven = slices.Max(s.trips[:]) != slices.Min(s.trips[:])
 	out.Spread = max(slices.Max(s.trips[:])/max(s.trips.mean(), 1), 1)
@@ -145,4 +146,17 @@ func (p *profiler) countBranches(l *flow.Loop) {
 	if out.Estimated && out.Uneven && len(l.Exits) == 0 {
 		out.Surprises, out.DistinctSurprises = out.Surprises+1/max(out.Trips(), 1), out.DistinctSurprises+out.Entries
 	}
+}
+
+// largestJammed is as many iterations as GCC and Clang unroll whole, once they are vectorised.
+const largestJammed = 32
+
+// isJammed recognises "for (j = first; j < first + 4; j++)".
+func isJammed(loop *ast.Node) bool {
+	h, why := ast.Canonical(loop)
+	if why != "" || h.Start.Kind != ast.Name || h.Bound.Op != "+" || h.Bound.Kind != ast.Binary || !h.Bound.Kids[0].Is(h.Start.Var) {
+		return false
+	}
+	size, constant := ast.Constant(h.Bound.Kids[1])
+	return constant && size <= largestJammed
 }

@@ -178,6 +178,11 @@ func (m *Model) Estimate(c *kernel.Case, predictor string) (Estimate, error) {
 	if own := m.measured(c.Machine); own >= 0 {
 		e.widening *= cmp.Or(m.Measured[own].Widening, 1)
 	}
+	// The network has seen no blocks of registers.
+	if c.Machine.Class == cost.CPU && slices.ContainsFunc(c.Work.Loops, func(l cost.Loop) bool { return l.Jammed }) {
+		e.Basis = Analytic
+		return e, nil
+	}
 	if predictor == Analytic || predictor == Hybrid && (e.Basis == Analytic || m.Network.Config().Members == 0) {
 		return e, nil
 	}

@@ -18,7 +18,8 @@ type trial struct {
 	name     string
 	variants []variant
 	// ran counts the valid calls in which its loops ran.
-	ran int
+	ran          int
+	restructured bool
 }
 
 type variant struct{ name, text string }

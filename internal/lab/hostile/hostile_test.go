@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/predict"
 )
 
@@ -24,6 +25,7 @@ var (
 	kernelCount = flag.Int("kernels", 200, "how many random kernels to try")
 	firstKernel = flag.Int("first", 0, "the number of the first")
 	seed        = flag.Uint64("seed", 1, "their seed")
+	inviting    = flag.Bool("inviting", false, "make every kernel, and not each fourth, one that invites restructuring, and try only that")
 	quick       = flag.Bool("quick", false, "use only the build whose threads take turns")
 )
 
@@ -52,18 +54,16 @@ func offers(advice *predict.Advice, policy predict.Policy, keep func(function st
 	return variants, err
 }
 
-func newTrial(ctx context.Context, number int) (*trial, error) {
-	t := &trial{kernel: newKernel(*seed, number), name: fmt.Sprint("k", number)}
-	p, err := predict.Load(predict.Options{Predictor: "analytic", AssumeDistinct: t.assumeDistinct})
-	if err != nil {
-		return nil, err
+func newTrial(ctx context.Context, number int) (t *trial, err error) {
+	t = &trial{kernel: newKernel(*seed, number, *inviting || number%4 == 3), name: fmt.Sprint("k", number)}
+	source := predict.Source{
+		Path: t.name + ".c",
+		Text: []byte(strings.NewReplacer("#ifndef K_BATCH\n", "", "#endif\n", "").Replace(worldType) + "// kernel\n" + unmarked(t.text)),
 	}
-	source := predict.Source{Path: t.name + ".c", Text: []byte(strings.NewReplacer("#ifndef K_BATCH\n", "", "#endif\n", "").Replace(worldType) + "// kernel\n" + unmarked(t.text))}
-	advice, err := p.Advise(ctx, source, predict.AdviseOptions{Set: t.sizes, Devices: devices})
-	if err == nil {
-		// Sums of small integers are exact in any order.
-		policy := predict.Policy{MinSpeedup: 1, ReorderFP: !t.element.real && t.element.bytes <= 2}
-		t.variants, err = offers(advice, policy, func(function string) bool { return function != "K_enter" })
+	t.variants, err = restructured(source.Path, source.Text, nest.Settings{AssumeDistinct: t.assumeDistinct})
+	t.restructured = len(t.variants) > 0
+	if err == nil && !*inviting {
+		err = t.addOffers(ctx, source)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w\n%s", err, source.Text)
@@ -72,6 +72,22 @@ func newTrial(ctx context.Context, number int) (*trial, error) {
 		_, t.variants[i].text, _ = strings.Cut(v.text, "// kernel\n")
 	}
 	return t, nil
+}
+
+func (t *trial) addOffers(ctx context.Context, source predict.Source) error {
+	p, err := predict.Load(predict.Options{Predictor: "analytic", AssumeDistinct: t.assumeDistinct})
+	if err != nil {
+		return err
+	}
+	advice, err := p.Advise(ctx, source, predict.AdviseOptions{Set: t.sizes, Devices: devices})
+	if err != nil {
+		return err
+	}
+	// Sums of small integers are exact in any order.
+	policy := predict.Policy{MinSpeedup: 1, ReorderFP: !t.element.real && t.element.bytes <= 2}
+	offered, err := offers(advice, policy, func(function string) bool { return function != "K_enter" })
+	t.variants = append(t.variants, offered...)
+	return err
 }
 
 func builds(t *testing.T) []build {
@@ -91,8 +107,8 @@ func builds(t *testing.T) []build {
 	return all
 }
 
-// tally counts kernels: those offered a change, those of them whose loops ran in some valid call, and their variants.
-type tally struct{ offered, ran, variants atomic.Int64 }
+// tally counts kernels: those offered a change, those of them whose loops ran in some valid call or were restructured too, and their variants.
+type tally struct{ offered, ran, restructured, variants atomic.Int64 }
 
 func tryBatch(t *testing.T, first, end int, builds []build, counts *tally) error {
 	var trials []*trial
@@ -125,6 +141,9 @@ func tryBatch(t *testing.T, first, end int, builds []build, counts *tally) error
 	for _, trial := range trials {
 		counts.offered.Add(1)
 		counts.ran.Add(int64(min(trial.ran, 1)))
+		if trial.restructured && trial.ran > 0 {
+			counts.restructured.Add(1)
+		}
 		counts.variants.Add(int64(len(trial.variants)))
 	}
 	return nil
@@ -139,9 +158,10 @@ func TestEveryOfferKeepsARandomKernelsResults(t *testing.T) {
 		group.Go(func() error { return tryBatch(t, first, min(first+batchSize, end), builds, &counts) })
 	}
 	require.NoError(t, group.Wait())
-	t.Logf("%d of %d kernels were offered a change, in %d variants; %d of them ran",
-		counts.offered.Load(), *kernelCount, counts.variants.Load(), counts.ran.Load())
+	t.Logf("%d of %d kernels were offered a change, in %d variants; %d of them ran, %d also restructured",
+		counts.offered.Load(), *kernelCount, counts.variants.Load(), counts.ran.Load(), counts.restructured.Load())
 	if *kernelCount >= 100 {
 		assert.GreaterOrEqual(t, 2*int(counts.ran.Load()), *kernelCount, "at least half must be offered a change, and run")
+		assert.GreaterOrEqual(t, 10*int(counts.restructured.Load()), *kernelCount, "at least a tenth must be cut into blocks or fused")
 	}
 }

@@ -61,9 +61,12 @@ type writer struct {
 	parameters, arguments, before, after []string
 }
 
-func newKernel(seed uint64, number int) kernel {
+func newKernel(seed uint64, number int, inviting bool) kernel {
 	w := &writer{Rand: rand.New(rand.NewPCG(seed, uint64(number)))}
 	w.hostility = pick(w, 0.25, 0.5, 0.5, 1, 1, 1.5)
+	if inviting {
+		w.hostility /= 2 // or few would be restructured
+	}
 	w.element, w.size = pick(w, elements...), "int"
 	if w.awkward(0.5) {
 		w.size = pick(w, "long", "size_t", "size_t", "unsigned", "unsigned", "short", "unsigned char")
@@ -76,7 +79,11 @@ func newKernel(seed uint64, number int) kernel {
 	}
 	w.parameter("int k", "w->k")
 	w.declareArrays()
-	w.assemble(w.body())
+	if inviting {
+		w.assemble(w.inviting())
+	} else {
+		w.assemble(w.body())
+	}
 	return w.kernel
 }
 

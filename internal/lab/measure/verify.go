@@ -39,14 +39,12 @@ func (b *Bench) Verify(ctx context.Context, t Trial) (timings []Timing, err erro
 		return nil, err
 	}
 	sites := fn.Regions(true)
-	at := slices.IndexFunc(
-		slices.Concat(sites, schedule.Neighbours(sites)),
-		func(s *schedule.Region) bool { return s.Line() == t.Line && s.Span().EndLine() == t.EndLine },
-	)
+	sites = slices.Concat(sites, schedule.Neighbours(sites), schedule.Fusable(sites))
+	at := slices.IndexFunc(sites, func(s *schedule.Region) bool { return s.Line() == t.Line && s.Span().EndLine() == t.EndLine })
 	if at < 0 {
 		return nil, fmt.Errorf("%s:%d: no loop is there", t.Path, t.Line)
 	}
-	site := slices.Concat(sites, schedule.Neighbours(sites))[at]
+	site := sites[at]
 	sized := kernel.Region(fn, site, site.Statements, fn.Overridden(fn.Merge(t.Given))).At(t.Given, t.Threads)
 	h, err := newHarness(fn)
 	if err == nil {

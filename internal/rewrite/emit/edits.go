@@ -43,8 +43,16 @@ func editsOf(changes *schedule.Changes, b *builder, tree []*ast.Node, builds str
 	// The blanks before the region are its own. What is before those only tells the printer where it stands.
 	start := max(int32(len(bytes.TrimRight(source.Text[:span.Start], " \t"))), lineStart)
 	before, _, _ := lineAround(source, max(lineStart-1, 0))
-	p := &printer{source: source, made: b.made, builds: builds, newline: newline, unit: indentUnit(region.Loops[0].Node, region.Function)}
+	p := &printer{
+		source:       source,
+		made:         b.made,
+		restructured: b.restructured,
+		builds:       builds,
+		newline:      newline,
+		unit:         indentUnit(region.Loops[0].Node, region.Function),
+	}
 	p.out = slices.Clone(source.Text[before:span.Start])
+	p.before = int(start - before)
 	p.region(region.Statements, tree)
 
 	old, printed := source.Text[start:max(span.End, p.copied)], p.out[start-before:]

@@ -60,6 +60,9 @@ func Hold(region *schedule.Region, edited map[ast.Symbol]*ast.Function) (*Varian
 func write(changes *schedule.Changes, r schedule.Recipe) (*Variant, error) {
 	region := changes.Region
 	guards, conditions := placeGuards(changes)
+	if err := checkAnew(changes, guards); err != nil {
+		return nil, err
+	}
 	builds := guardBuilds(conditions, r, region)
 	priced, written := newBuilder(changes, guards, true), newBuilder(changes, guards, false)
 	v := &Variant{Recipe: r, Compounds: changes.Compounds, Statements: priced.region(), written: written.region()}
@@ -68,7 +71,7 @@ func write(changes *schedule.Changes, r schedule.Recipe) (*Variant, error) {
 	}
 	v.describe(conditions, changes.Notes)
 	v.Holdable = r.Base == schedule.GPU && r.Mapped && r.LeastIterations == 0 && onlySectionsCompared(conditions)
-	v.Same = !r.Interchange && slices.Equal(directivesOf(v.written), directivesOf(region.Statements))
+	v.Same = !r.Interchange && !r.Restructures() && slices.Equal(directivesOf(v.written), directivesOf(region.Statements))
 	v.edits = sync.OnceValue(func() []Edit { return editsOf(changes, written, v.written, builds) })
 	return v, nil
 }

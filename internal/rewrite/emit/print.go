@@ -6,14 +6,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopcast/loopcast/internal/rewrite/restructure"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 // printer writes a tree in the file's own indentation and line ends. What has not changed prints as its source bytes.
 type printer struct {
-	source *ast.Source
-	made   map[*ast.Node]bool
-	out    []byte
+	source       *ast.Source
+	made         map[*ast.Node]bool
+	restructured map[*ast.Node]*restructure.Code
+	out          []byte
+	// before is how much of out only shows where the region stands.
+	before int
 	// newline ends a line, and unit is one level of indentation.
 	newline, unit string
 	// builds, unless it is empty, is an #if expression for the builds that get the new directives.
@@ -182,6 +186,8 @@ func (p *printer) wrapper(old []*ast.Node, n *ast.Node) {
 	governed, _ := ast.Governed(old[0])
 	indent := indentAt(p.source, governed.Span.Start)
 	switch {
+	case p.restructured[n] != nil:
+		p.anew(n, indent, false)
 	case n.Kind == ast.Omp:
 		p.startLine(indent)
 		lineEnd := p.newline + p.deeper(indent)
@@ -217,7 +223,11 @@ func (p *printer) braced(old []*ast.Node, block *ast.Node, indent, comment strin
 	outer := p.extra
 	p.extra += p.unit
 	p.write("{" + comment + p.newline + p.deeper(indent))
-	p.region(old, block.Kids)
+	if p.restructured[block.Kids[0]] != nil && len(block.Kids) == 1 {
+		p.anew(block.Kids[0], indent, true)
+	} else {
+		p.region(old, block.Kids)
+	}
 	end := old[len(old)-1].Span.End
 	if tail := commentEnd(p.source, end); tail > max(end, p.copied) {
 		p.copy(end, tail)

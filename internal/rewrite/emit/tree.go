@@ -3,6 +3,7 @@ package emit
 import (
 	"slices"
 
+	"github.com/loopcast/loopcast/internal/rewrite/restructure"
 	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
@@ -14,6 +15,8 @@ type builder struct {
 	priced bool
 	// made holds the statements that have no text in the original. Each has the span of what it stands for.
 	made map[*ast.Node]bool
+	// restructured holds the blocks that are written anew.
+	restructured map[*ast.Node]*restructure.Code
 	// added lists the directives and tests that are new.
 	added []*ast.Node
 	// versioned counts the guards around the current statement that keep the original, and removed the directives that go.
@@ -23,7 +26,9 @@ type builder struct {
 }
 
 func newBuilder(changes *schedule.Changes, guards map[*ast.Node]*guard, priced bool) *builder {
-	return &builder{Changes: changes, guards: guards, priced: priced, underIf: !changes.Region.InBlock(), made: map[*ast.Node]bool{}}
+	b := &builder{Changes: changes, guards: guards, priced: priced, underIf: !changes.Region.InBlock()}
+	b.made, b.restructured = map[*ast.Node]bool{}, map[*ast.Node]*restructure.Code{}
+	return b
 }
 
 func (b *builder) make(kind ast.Kind, span ast.Span, kids ...*ast.Node) *ast.Node {
@@ -35,6 +40,9 @@ func (b *builder) make(kind ast.Kind, span ast.Span, kids ...*ast.Node) *ast.Nod
 // region builds the statements that replace the region's.
 func (b *builder) region() []*ast.Node {
 	old, span, g := b.Region.Statements, b.Region.Span(), b.guards[nil]
+	if len(b.Statements) < len(old) {
+		return []*ast.Node{b.fused()}
+	}
 	b.versioned += int(ast.Truth(g.keepsOriginal))
 	var out []*ast.Node
 	for i, statement := range b.Statements {
@@ -71,14 +79,18 @@ func (b *builder) statement(old, n *ast.Node, inBlock bool) *ast.Node {
 	b.versioned += int(ast.Truth(versions))
 	defer func() { b.versioned -= int(ast.Truth(versions)) }()
 
-	out := b.children(old, n)
-	if change == nil {
-		return out
-	}
-	if change.Directive != nil && g != nil {
-		out = b.directed(g, out)
-	} else if change.Directive != nil {
-		out = b.directive(change.Directive, out)
+	var out *ast.Node
+	switch {
+	case change == nil:
+		return b.children(old, n)
+	case change.Code != nil:
+		out = b.anew(change.Code, n.Span, g)
+	case change.Directive == nil:
+		out = b.children(old, n)
+	case g != nil:
+		out = b.directed(g, b.children(old, n))
+	default:
+		out = b.directive(change.Directive, b.children(old, n))
 	}
 	if !versions || b.priced {
 		return out

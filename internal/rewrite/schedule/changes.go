@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/loopcast/loopcast/internal/rewrite/restructure"
 	"github.com/loopcast/loopcast/internal/safety/deps"
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
@@ -34,6 +35,8 @@ type Change struct {
 	Conditions []nest.Condition
 	// WhenRunning holds tests that must pass for the directive's map clauses to make sense.
 	WhenRunning []*ast.Node
+	// Code, unless it is nil, stands in place of the statement, and takes the directive.
+	Code *restructure.Code
 	// Worth, unless it is nil, tests that the directive pays. It goes in the directive's own if clause.
 	Worth *nest.Condition
 	// Sealed is set if nothing may be put between the statement and what holds it.
@@ -64,6 +67,13 @@ func (s Schedule) Changes() *Changes {
 	for _, k := range s.kernels {
 		s.addKernel(c, k)
 	}
+	for _, b := range s.blockings {
+		s.addBlocking(c, b)
+	}
+	if s.rewriting != nil {
+		change := c.at(c.Statements[0])
+		change.Code, change.Conditions = s.rewriting.text, slices.Concat(change.Conditions, needingOriginal(s.rewriting.conditions))
+	}
 	for _, v := range s.vectors {
 		c.at(v.loop.Node).Directive = &ast.Directive{Words: []string{"simd"}, Clauses: v.permit.Verdict.Clauses(false)}
 		under := c.at(v.under.Node)
@@ -79,6 +89,19 @@ func (s Schedule) Changes() *Changes {
 		c.Whole.Directive.CopiesRest = s.held.Incomplete
 	}
 	return c
+}
+
+func (s Schedule) addBlocking(c *Changes, b *blocking) {
+	root, under := c.at(b.root.Node), c.at(b.under.Node)
+	root.Code, under.Conditions = b.code, slices.Concat(under.Conditions, needingOriginal(b.conditions))
+	// The directive is now on the loop over blocks, and the old index is one more variable inside it.
+	if h, _ := ast.Canonical(b.root.Node); root.Directive != nil && !h.Declares {
+		if private := root.Directive.Clause("private"); private != nil {
+			private.Args = append(slices.Clip(private.Args), ast.NewName(h.Index))
+		} else {
+			root.Directive.Clauses = append(root.Directive.Clauses, ast.Clause{Name: "private", Args: []*ast.Node{ast.NewName(h.Index)}})
+		}
+	}
 }
 
 // needingOriginal marks conditions of a change that one thread would make too.

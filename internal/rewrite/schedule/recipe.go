@@ -1,7 +1,9 @@
 package schedule
 
 import (
+	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -31,6 +33,9 @@ type Recipe struct {
 	// Inner passes over the outermost parallel loops for those inside them.
 	Inner             bool
 	Interchange, Simd bool
+	// Fuse makes one loop of neighbours. Sink moves the declarations between a nest's loops inside them.
+	Fuse, Sink bool
+	Block      Block
 	// Exact leaves alone the loops whose floating-point totals would be reordered.
 	Exact bool
 	// Schedule is "", "static", "dynamic" or "guided".
@@ -38,6 +43,60 @@ type Recipe struct {
 	Chunk, Threads, Teams, TeamSize int
 	// LeastIterations, unless it is 0, leaves a shorter nest on one thread. It is no part of the name.
 	LeastIterations float64
+}
+
+// Block gives the sizes of the blocks into which the loops round an innermost one are cut. The zero value has none.
+type Block struct {
+	// Outer is 0 if only one loop is cut.
+	Outer, Inner int
+	// Jam asks for blocks of exactly these sizes, which a compiler unrolls.
+	Jam bool
+	// Pack copies what the outer block reads, for all of the inner loop, side by side into a buffer.
+	Pack bool
+}
+
+func (b Block) String() string {
+	name := map[bool]string{false: "tile", true: "jam"}[b.Jam]
+	if b.Outer > 0 {
+		name += strconv.Itoa(b.Outer) + "x"
+	}
+	name += strconv.Itoa(b.Inner)
+	if b.Pack {
+		name += "+pack"
+	}
+	return name
+}
+
+var blockName = regexp.MustCompile(`^(tile|jam)(?:([1-9]\d{0,3})x)?([1-9]\d{0,3})$`)
+
+// A block of more iterations than these would overflow registers, or a thread's stack.
+const largestJam, largestTile = 32, 1024
+
+func parseBlock(name string) (b Block, valid bool) {
+	parts := blockName.FindStringSubmatch(name)
+	if parts == nil {
+		return b, false
+	}
+	b.Jam = parts[1] == "jam"
+	b.Outer, _ = strconv.Atoi(parts[2]) // 0 if it is left out
+	b.Inner, _ = strconv.Atoi(parts[3])
+	return b, b.Inner > 1 && max(b.Outer, 1)*b.Inner <= 4*largestTile && max(b.Outer, b.Inner) <= map[bool]int{false: largestTile, true: largestJam}[b.Jam]
+}
+
+// Restructures reports whether the recipe writes loops anew.
+func (r Recipe) Restructures() bool { return r.Fuse || r.Sink || r.Block != Block{} }
+
+func (r Recipe) checkCombination() error {
+	blocks := r.Block != Block{}
+	switch {
+	case blocks && (r.Base == GPU || r.Simd):
+		return errors.New("blocks combine only with threads, a swap and packing")
+	case r.Fuse && (r.Base == GPU || r.Simd || r.Interchange || r.Collapse || r.Inner || blocks):
+		return errors.New("fusion combines only with threads")
+	case r.Sink && (r.Simd || r.Interchange || r.Inner || blocks):
+		return errors.New("moving declarations combines only with a collapse")
+	}
+	return nil
 }
 
 // AsWritten is the name of the zero Recipe.
@@ -64,7 +123,10 @@ func (r Recipe) String() string {
 	add(r.Depth > 0, "depth%d", r.Depth)
 	add(r.Inner, "inner")
 	add(r.Remap, "remap")
+	add(r.Fuse, "fuse")
+	add(r.Sink, "sink")
 	add(r.Interchange, "interchange")
+	add(r.Block != Block{}, "%s", r.Block)
 	add(r.Simd, "simd")
 	add(r.Exact, "exact")
 	add(r.Schedule != "" && r.Chunk == 0, "%s", r.Schedule)
@@ -93,7 +155,16 @@ func (r *Recipe) modify(part string) bool {
 	word := strings.TrimRight(part, "0123456789")
 	number, err := strconv.Atoi(part[len(word):])
 	numbered, bare := err == nil && number > 0 && number <= 1<<24, word == part
+	block, isBlock := parseBlock(part)
 	switch threaded := r.Base == CPU || r.Base == GPU; {
+	case isBlock:
+		r.Block = block
+	case part == "pack" && r.Block.Jam && r.Block.Outer > 1:
+		r.Block.Pack = true
+	case part == "sink" && r.Collapse:
+		r.Sink = true
+	case part == "fuse":
+		r.Fuse = true
 	case part == "interchange":
 		r.Interchange = true
 	case part == "simd" && r.Base != GPU:

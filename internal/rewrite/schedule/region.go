@@ -27,6 +27,7 @@ type Region struct {
 	function     *nest.Function
 	written      *nest.Code
 	interchanged map[string]*swapped
+	rewritten    *rewriting
 }
 
 // code is the region as the safety checks see it.
@@ -49,7 +50,7 @@ func (r *Region) Fork() *Region {
 }
 
 // Forget lets go of the region's proofs, which are far larger than the variants that they gave.
-func (r *Region) Forget() { r.written, r.interchanged = nil, nil }
+func (r *Region) Forget() { r.written, r.interchanged, r.rewritten = nil, nil, nil }
 
 // Parallel says whether one of the region's own loops could be shared out as it stands.
 func (r *Region) Parallel(l *flow.Loop) (*nest.Permit, error) {

@@ -25,9 +25,11 @@ type Schedule struct {
 	replaced bool
 
 	// swaps holds the permits for the loops that have been exchanged with their bodies, by their new nodes.
-	swaps   map[*ast.Node]*nest.Permit
-	kernels []kernel
-	vectors []vector
+	swaps     map[*ast.Node]*nest.Permit
+	kernels   []kernel
+	vectors   []vector
+	blockings []*blocking
+	rewriting *rewriting
 	// held is the data that stays on the device for the whole region, if any does.
 	held *heldData
 	// notes lists what the user has said that the variant relies on, besides its conditions.
@@ -63,9 +65,12 @@ func (r Recipe) Steps() (steps []Step) {
 		}
 	}
 	add(r.Base != Keep, removeDirectives)
+	add(r.Fuse, fuse)
+	add(r.Sink, sink)
 	add(r.Interchange, interchange)
 	add(r.Base == CPU || r.Base == GPU, share)
 	add(r.Collapse, collapse)
+	add(r.Block != Block{}, block)
 	add(r.Base == GPU && r.Mapped, mapData)
 	add(r.Base == GPU && !r.Mapped, findData)
 	add(r.Simd, vectorise)
@@ -81,6 +86,9 @@ func (region *Region) Apply(r Recipe) (s Schedule, err error) {
 	}
 	if region.Function.Def.Span.Source != region.Span().Source || region.Span().Source != region.Code.Source {
 		return s, errors.New("the loop is in another file")
+	}
+	if err := r.checkCombination(); err != nil {
+		return s, err
 	}
 	s.code = region.code()
 	for _, step := range steps {
@@ -145,7 +153,7 @@ func removeDirectives(s Schedule) (Schedule, error) {
 	if err := region.checkReplaceable(); err != nil {
 		return s, err
 	}
-	if r.Base == Serial && !region.HasDirectives() && !r.Interchange && !r.Simd {
+	if r.Base == Serial && !region.HasDirectives() && !r.Interchange && !r.Simd && !r.Restructures() {
 		return s, errors.New("there is no directive to remove")
 	}
 	s.replaced = true

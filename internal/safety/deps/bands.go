@@ -62,7 +62,7 @@ func (a *Analysis) checkEarly(band []*flow.Loop, v *Verdict) {
 		h, _ := ast.Canonical(inner.Node)
 		if h.Amount != nil && !isFixedDivisor(h.Amount) || slices.ContainsFunc(inner.Node.Kids[:3], func(n *ast.Node) bool { return n.Any(mayTrap) }) {
 			for _, outer := range band[:i] {
-				for _, c := range a.runs(outer, fmt.Sprintf("the bounds on line %d can be evaluated", inner.Line())) {
+				for _, c := range a.Runs(outer, fmt.Sprintf("the bounds on line %d can be evaluated", inner.Line())) {
 					c.First = true
 					v.Conditions = v.Conditions.With(c)
 				}
@@ -79,7 +79,7 @@ func (a *Analysis) checkIdle(band, order []*flow.Loop, v *Verdict) {
 		}
 		for _, outer := range band[:i] {
 			if slices.Index(order, inner) < slices.Index(order, outer) {
-				v.Conditions = v.Conditions.With(a.runs(outer, fmt.Sprintf("the loop on line %d is not idle", inner.Line()))...)
+				v.Conditions = v.Conditions.With(a.Runs(outer, fmt.Sprintf("the loop on line %d is not idle", inner.Line()))...)
 			}
 		}
 	}
@@ -246,9 +246,12 @@ func earlierIn(loops []*flow.Loop) order {
 }
 
 // Strided counts the accesses within a loop that would skip through memory if it were the innermost.
-func (a *Analysis) Strided(l *flow.Loop) int {
+func (a *Analysis) Strided(l *flow.Loop) int { return a.StridedAlong(l, l) }
+
+// StridedAlong counts the accesses within one loop that skip through memory as another moves.
+func (a *Analysis) StridedAlong(within, l *flow.Loop) int {
 	algebra, count := &flow.Algebra{ExpandFrom: 1, Resolve: true}, 0
-	for _, access := range distinctAccesses(l) {
+	for _, access := range distinctAccesses(within) {
 		if stride, _ := a.StrideAlong(access, l, algebra); stride > flow.UnitStride {
 			count++
 		}

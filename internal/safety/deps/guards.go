@@ -34,7 +34,7 @@ func (s *speller) disjointness(c Condition) *ast.Node {
 			return nil
 		}
 	}
-	return s.apart(reaches[0], reaches[1])
+	return s.unlessNull(s.apart(reaches[0], reaches[1]), c.Roots)
 }
 
 func (s *speller) apart(x, y *reach) *ast.Node {

@@ -194,8 +194,8 @@ func (a *Analysis) checkStack(l *flow.Loop, v *Verdict) {
 	}
 }
 
-// runs gives the condition, unless it is proved, that a canonical loop makes a trip.
-func (a *Analysis) runs(l *flow.Loop, purpose string) []Condition {
+// Runs gives the condition, unless it is proved, that a canonical loop makes a trip.
+func (a *Analysis) Runs(l *flow.Loop, purpose string) []Condition {
 	if !a.Exact() {
 		return nil
 	}
@@ -215,6 +215,6 @@ func (a *Analysis) checkLastValues(l *flow.Loop, v *Verdict) {
 		copied = append(copied, linear.Var)
 	}
 	if len(copied) > 0 && len(v.Reasons) == 0 {
-		v.Conditions = v.Conditions.With(a.runs(l, copied[0].Name+" has a last value")...)
+		v.Conditions = v.Conditions.With(a.Runs(l, copied[0].Name+" has a last value")...)
 	}
 }

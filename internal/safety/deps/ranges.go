@@ -17,6 +17,8 @@ type ranger struct {
 	// given holds what they rest on too, but which is so whenever they matter.
 	given       []poly.Poly
 	whenRunning map[*flow.Loop][]poly.Poly
+	// present says that an optional pointer is not null, while its own range is found.
+	present poly.Formula
 	// derived holds the atoms that stand for a quotient, minimum or maximum of fixed terms.
 	derived map[poly.Atom]derivation
 }
@@ -102,7 +104,7 @@ func (r *ranger) require(condition poly.Poly) {
 func (r *ranger) known() []poly.Poly { return slices.Concat(r.conditions, r.given) }
 
 func (r *ranger) facts() poly.Formula {
-	var facts []poly.Formula
+	facts := []poly.Formula{r.present}
 	for _, term := range r.known() {
 		facts = append(facts, poly.AtLeast(term, nil))
 	}

@@ -115,6 +115,9 @@ func (a *Analysis) Data(kernels []*flow.Loop) *Data {
 			data.Sections = append(data.Sections, section)
 		} else if len(conditions) > 0 {
 			data.Incomplete = true
+		} else if s.nullTest(u.root) != nil {
+			const text = "%s is used, and not only compared with null, since a pointer without a section is null on the device"
+			data.Conditions, data.Incomplete = data.Conditions.With(blocker(text, u.root.Label())), true
 		}
 		if inDataRegion && section.Item != nil && followsRecordPointer(section.Item) {
 			const text = "%s is copied to a plain pointer before the loop, since GCC 12 cannot keep it in a data region"
@@ -143,7 +146,7 @@ func (s *speller) separation(sections []Section) (conditions Conditions) {
 				first, second = second, first
 			}
 			s.begin()
-			c.Kind, c.NeedsOriginal, c.written = Separate, true, s.apart(first, second)
+			c.Kind, c.NeedsOriginal, c.written = Separate, true, s.unlessNull(s.apart(first, second), c.Roots)
 			conditions = append(conditions, c)
 		}
 	}
@@ -206,11 +209,16 @@ func (s *speller) sectionOf(u *use) (Section, []Condition) {
 		return section, nil
 	}
 	element := s.sizeOf(base.Type.Elem)
+	absent := s.nullTest(u.root)
+	if absent != nil {
+		s.present = s.holds(absent, false, 0)
+	}
 	low, length, conditions := s.bestRange(u, element)
+	s.present = poly.Formula{}
 	if length == nil {
 		return section, conditions
 	}
-	if u.swapped || len(low) > 0 && base.Kind != ast.Name {
+	if u.swapped || absent != nil || len(low) > 0 && base.Kind != ast.Name {
 		// A pointer is found on the device by its own address, so the section must start there.
 		if !s.proves(low, nil) {
 			return section, []Condition{blocker("%s is not used before its start", name)}
@@ -229,6 +237,9 @@ func (s *speller) sectionOf(u *use) (Section, []Condition) {
 	lowText, lengthText := s.expression(low), s.expression(length)
 	if lowText == nil || lengthText == nil {
 		return section, []Condition{blocker("the extent of %s can be written before line %d", name, s.loops[0].Line())}
+	}
+	if absent != nil {
+		lengthText = ast.NewBinary("*", ast.NewBinary("!=", base, ast.NewInt(0)), lengthText)
 	}
 	section.Item = &ast.Node{Kind: ast.Section, Type: base.Type.Elem, Kids: []*ast.Node{base, lowText, lengthText}}
 	section.covers = &reach{base: base, first: low, end: low.Plus(length)}

@@ -87,7 +87,7 @@ func (p *Permit) addressesDiffer() error {
 	for id := l.Counter.ID; id < l.EndID; id++ {
 		v := p.Nest.analysis.Value(id)
 		compares := v.Op == flow.Less || v.Op == flow.LessEq || v.Op == flow.Equal || v.Op == flow.Sub
-		if compares && v.Args[0].Type.Class == flow.Address && v.Args[0].Root() != v.Args[1].Root() {
+		if compares && v.Args[0].Type.Class == flow.Address && v.Args[0].Root() != v.Args[1].Root() && !p.maps(deps.NullTested(v)) {
 			return fmt.Errorf("the loop on line %d compares pointers, which have other values on the device", l.Line())
 		}
 	}
@@ -97,6 +97,12 @@ func (p *Permit) addressesDiffer() error {
 		}
 	}
 	return nil
+}
+
+// maps reports whether a pointer from outside the nest gets a section, and so is null on the device just when it is on the host.
+func (p *Permit) maps(root *flow.Value) bool {
+	return root != nil && root.Op == flow.Input && root.Varies == 0 &&
+		slices.ContainsFunc(p.Loop.Accesses, func(access *flow.Access) bool { return access.Address.Root() == root && !access.Guard.Is(0) })
 }
 
 // Approximates names a maths function in a permit's loop that a device's library may round otherwise, or returns "".

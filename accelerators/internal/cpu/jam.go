@@ -1,0 +1,96 @@
+package cpu
+
+import (
+	"github.com/loopcast/loopcast/internal/estimate/cost"
+)
+
+const (
+	// spareRegisters is how many vector registers can hold totals.
+	spareRegisters = 12
+	// totalLatency is that of the addition, or fused multiply-add, that each total waits for.
+	totalLatency = 4
+	// A loop of up to unrolledEarly trips is unrolled before it is vectorised. If its totals then do not fit, it takes spillCost times as long.
+	unrolledEarly, spillCost = 16, 5
+	// unfetchedCycles is the wait for a line of the shared cache that no prefetcher brings, besides its transfer.
+	unfetchedCycles = 11
+)
+
+// jammed bills the innermost of some short loops that a compiler unrolls whole, and so turns into a block of registers.
+// The fitted factors are those of ordinary loops, so this uses the core's nominal rates.
+func (c *model) jammed(i int, l *cost.Loop, t team) {
+	block := []*cost.Loop{l}
+	around := &c.work.Loops[l.Parent]
+	for ; around.Jammed; around = &c.work.Loops[around.Parent] {
+		block = append(block, around)
+	}
+	size := 1.0
+	for _, jammed := range block {
+		size *= jammed.Trips()
+	}
+	lanes := c.jammedLanes(l)
+	inRegisters := size/lanes <= spareRegisters
+	arithmetic, moves, waits := 0.0, 0.0, 0.0
+	for op := range cost.Ops {
+		for width, count := range l.Mix[op] {
+			if op != cost.Index {
+				arithmetic += count * cycles[op][width] / lanes
+			}
+		}
+	}
+	for j := range l.Streams {
+		s := &l.Streams[j]
+		if c.work.Arrays[s.Array].Local && s.Stores > 0 && inRegisters {
+			continue
+		}
+		each := 0.5*s.Loads + s.Stores
+		if s.Along(l.Depth) == cost.Unit {
+			each /= lanes
+		}
+		for _, jammed := range block {
+			if s.Along(jammed.Depth) == cost.Fixed && s.Stores == 0 {
+				each /= jammed.Trips() // one load serves them all
+			}
+		}
+		moves += each
+		waits += c.unfetched(s, block, around) / size
+	}
+	if !inRegisters && l.Trips() <= unrolledEarly {
+		arithmetic *= spillCost
+	}
+	perCycle, terms := l.Iterations/c.Clock/t.cores, &c.bill.Lines[i].Terms
+	terms[cost.Arithmetic] += perCycle * arithmetic
+	terms[cost.Issue] += perCycle * (moves + 1/size)
+	terms[cost.ChainTerm] += perCycle * totalLatency / size
+	terms[cost.Cache] += perCycle * waits
+	c.bill.Lines[i].Lanes = lanes
+}
+
+// unfetched is the cycles that one pass through a block waits for a stream which the loop around it moves from row to row.
+func (c *model) unfetched(s *cost.Stream, block []*cost.Loop, around *cost.Loop) float64 {
+	if s.Along(around.Depth) < cost.Far {
+		return 0
+	}
+	lines := s.Bytes / cost.LineBytes
+	for _, jammed := range block {
+		if s.Along(jammed.Depth) != cost.Fixed {
+			lines *= jammed.Trips()
+		}
+	}
+	return lines * unfetchedCycles * (cost.Miss(s.Range, c.L2) + 3*cost.Miss(s.Range, c.L3))
+}
+
+// jammedLanes is how many of the iterations run as one vector. Only totals in a row of their own are known not to alias.
+func (c *model) jammedLanes(l *cost.Loop) float64 {
+	widest := 4.0
+	for j := range l.Streams {
+		s := &l.Streams[j]
+		if s.Along(l.Depth) > cost.Unit || s.Stores > 0 && !c.work.Arrays[s.Array].Local {
+			return 1
+		}
+		widest = max(widest, min(s.Bytes, 8))
+	}
+	if l.Branches > 0 || l.Mix.Between(cost.Sqrt, cost.Call) > 0 {
+		return 1
+	}
+	return min(c.VectorBytes/widest, l.Trips())
+}

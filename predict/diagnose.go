@@ -1,0 +1,50 @@
+package predict
+
+import (
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/estimate/diagnosis"
+	"github.com/loopcast/loopcast/internal/rewrite/schedule"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+)
+
+// Diagnosis is one thing that holds back a hot loop of a region, as it is written, on the baseline.
+type Diagnosis struct {
+	// Kind is "stride", "scalar" or "blas".
+	Kind    string `json:"kind"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+	// Seconds, for "blas", is what a tuned library would take, going by the device's peak rates.
+	Seconds float64 `json:"seconds,omitempty"`
+	// Cure names the option that does most about it, if any does.
+	Cure string `json:"cure,omitempty"`
+}
+
+// diagnose needs the options in their order.
+func (s *search) diagnose() {
+	if s.out.Ignored || s.out.offloaded {
+		return
+	}
+	for _, found := range diagnosis.Of(s.site, s.unchanged().priced) {
+		s.out.Diagnoses = append(s.out.Diagnoses, Diagnosis{found.Kind, found.Line, found.Message, found.Seconds, s.cureFor(found)})
+	}
+}
+
+// cureFor prefers an option that can be written, and then one that owes nothing to threads.
+func (s *search) cureFor(found diagnosis.Finding) string {
+	var cures []placed
+	for _, p := range s.chosen {
+		reorders := p.recipe.Interchange || p.recipe.Block != schedule.Block{}
+		treats := found.Kind == diagnosis.Stride && reorders || found.Kind == diagnosis.Scalar && (reorders || p.recipe.Simd)
+		if treats && p.machine == s.baseline && p.Seconds*longerGain < s.unchanged().Seconds && !diagnosis.Remains(found, p.priced) {
+			cures = append(cures, p)
+		}
+	}
+	if len(cures) == 0 {
+		return ""
+	}
+	drawbacks := func(p placed) int {
+		return int(2*ast.Truth(len(p.Needs) > 0) + ast.Truth(p.recipe.Base == schedule.CPU))
+	}
+	return slices.MinFunc(cures, func(a, b placed) int { return drawbacks(a) - drawbacks(b) }).recipe.String()
+}
