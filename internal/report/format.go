@@ -96,8 +96,17 @@ func BreakEven(b predict.BreakEven) string {
 
 // Directives lists the pragmas that an option adds, without the tests that guard them.
 func Directives(o predict.Option) (lines []string) {
+	// fallback is the indentation of the else whose original code is being passed over, or -1.
+	fallback := -1
 	for _, e := range o.Edits {
 		for line := range strings.FieldsFuncSeq(e.Text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+			indent := len(line) - len(strings.TrimLeft(line, " \t"))
+			if fallback >= 0 && indent > fallback {
+				continue
+			}
+			if fallback = -1; strings.Contains(line, "else { // loopcast: ignore") {
+				fallback = indent
+			}
 			line = strings.TrimSpace(line)
 			if head, _, continues := strings.Cut(line, " if("); continues && strings.HasSuffix(line, `\`) {
 				line = head + " if(...)"
