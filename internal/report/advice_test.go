@@ -51,12 +51,13 @@ func TestGCC(t *testing.T) {
 	const wrongMap = "void f(double *a) {\n#pragma omp target map(to: a[0:8])\nfor (int i = 0; i < 8; i++) a[i] = 0;\n}\n"
 	ignored := strings.NewReplacer("wave", "left", "  for", "  // loopcast: ignore\n  for").Replace(gittest.Wave)
 	lines := strings.Split(string(advise(t, "a\nb.c", gittest.Wave+wrongMap+gittest.Racy+ignored, "xeon-16").GCC()), "\n")
-	require.Len(t, lines, 5)
+	require.Len(t, lines, 6)
 	assert.Equal(t, `a\nb.c:4:1: note: the loop does not run on vectors, since it calls sin, which may set errno [scalar]`, lines[0])
 	lines = lines[1:]
 	assert.Regexp(t, `^a\\nb\.c:4:3: note: threading .*on xeon-16 .* faster: .*; assumes n = 10000000 \(comment\) \[cpu.*\]$`, lines[0])
 	assert.Regexp(t, `^a\\nb\.c:8:1: warning: .* does not copy it back \[wrong-map\]$`, lines[1])
 	assert.Regexp(t, `^a\\nb\.c:13:1: warning: every thread writes the shared variable s on line 15 \[race\]$`, lines[2])
+	assert.Regexp(t, `^a\\nb\.c:14:1: note: .* the total in s waits .* \[scalar\]$`, lines[3])
 	assert.Empty(t, advise(t, "k.c", "void f(int *a) { for (int i = 0; i < 8; i++) a[i] = 0; }").GCC())
 }
 
