@@ -33,6 +33,7 @@ func (s *search) restructure(m *cost.Machine) {
 	if s.RunnersUp {
 		width *= 2
 	}
+	s.separate(base, m)
 	serial := s.beam(s.restructurings(base), m, width)
 	var shared []recipe
 	for _, p := range serial {
@@ -52,6 +53,28 @@ func (s *search) restructure(m *cost.Machine) {
 		listed := slices.ContainsFunc(s.chosen, func(other placed) bool { return other.recipe == p.recipe && other.machine == m })
 		if s.RunnersUp && !listed && s.settle(p) {
 			s.chosen = append(s.chosen, *p)
+		}
+	}
+}
+
+// separate tries taking out of a loop what need not be in it, with and without threads.
+func (s *search) separate(base recipe, m *cost.Machine) {
+	var recipes []recipe
+	if len(s.site.Loops) == 1 && s.site.Hoistable() {
+		recipes = append(recipes, recipe{Hoist: true}, recipe{Base: base.Base, Hoist: true})
+	}
+	if len(s.site.Loops) == 1 && s.site.Distributable() {
+		recipes = append(recipes, recipe{Distribute: true})
+	}
+	for _, r := range slices.Compact(recipes) {
+		s.offerIfFaster(s.price(r, m))
+		r.Base = schedule.CPU
+		p := s.price(r, m)
+		if r.Exact = true; p != nil && p.Reorders {
+			p = s.price(r, m)
+		}
+		if s.offerIfFaster(p) {
+			s.tune(p)
 		}
 	}
 }
@@ -78,10 +101,11 @@ func (s *search) restructurings(base recipe) (recipes []recipe) {
 	} else if !s.site.Blockable() {
 		return nil
 	}
+	updates := s.site.HasRankUpdate()
 	for _, swapped := range []bool{false, true} {
 		for _, base.Block = range blocks {
 			// A swap only serves to turn a sweep of updates into a total that registers can hold.
-			if base.Interchange = swapped; !swapped || base.Block.Jam && s.site.HasRankUpdate() {
+			if base.Interchange = swapped; !swapped || base.Block.Jam && updates {
 				recipes = append(recipes, base)
 			}
 		}

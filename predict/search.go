@@ -245,6 +245,9 @@ func (s *search) onGPU(m *cost.Machine) {
 		s.offer(recipe{}, m)
 	}
 	best := s.shapes(recipe{Base: schedule.GPU, Mapped: true}, m)
+	if len(s.site.Loops) > 1 {
+		s.refine(best, func(r *recipe) { *r = recipe{Base: schedule.GPU, Mapped: true, Fuse: true} })
+	}
 	if s.Resident || s.site.MayBeResident() {
 		best = s.better(best, s.shapes(recipe{Base: schedule.GPU}, m))
 	} else {
@@ -449,7 +452,7 @@ func (s *search) option(p placed) Option {
 	v := s.guardAgainstGuess(p)
 	o := Option{Device: p.machine.Name, Class: string(p.machine.Class), Variant: p.recipe.String(), Prediction: p.Prediction, Edits: []Edit{},
 		Assumptions: p.Assumptions, Compounds: p.Compounds, machine: p.machine, threaded: p.recipe.Base >= schedule.CPU, offloads: p.recipe.Base == schedule.GPU}
-	o.fuses = p.recipe.Fuse
+	o.fuses = p.recipe.Fuse && !o.offloads
 	o.Speedup, o.SpeedupLow = p.SpeedupOver(s.out.Baseline.Prediction)
 	if p.machine == s.baseline && p.Same {
 		o.SpeedupLow = 1

@@ -131,6 +131,10 @@ func Change(o predict.Option) string {
 	var steps []string
 	if r.Fuse {
 		steps = append(steps, "fusing the loops")
+	} else if r.Distribute {
+		steps = append(steps, "splitting the loop")
+	} else if r.Hoist {
+		steps = append(steps, "hoisting invariant calls")
 	} else if r.Block.Jam {
 		steps = append(steps, "unrolling and jamming the loops")
 	} else if r.Block.Inner > 0 {
@@ -174,6 +178,8 @@ func Action(o predict.Option) string {
 	add(r.Base == schedule.Serial, "directives removed")
 	add(r.Interchange, "loops swapped")
 	add(r.Fuse, "loops fused")
+	add(r.Distribute, "loop split")
+	add(r.Hoist, "invariant calls hoisted")
 	add(r.Block.Inner > 0 && !r.Block.Jam, "in tiles")
 	add(r.Block.Jam, "in blocks of registers")
 	add(r.Block.Pack, "packed")

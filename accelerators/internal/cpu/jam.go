@@ -27,7 +27,11 @@ func (c *model) jammed(i int, l *cost.Loop, t team) {
 	for _, jammed := range block {
 		size *= jammed.Trips()
 	}
-	lanes := c.jammedLanes(l)
+	// A block that only updates one element is unrolled, and the loop around it then runs on vectors.
+	along, lanes := l, c.jammedLanes(l, l)
+	if lanes == 1 && len(block) == 1 {
+		along, lanes = around, c.jammedLanes(l, around)
+	}
 	inRegisters := size/lanes <= spareRegisters
 	arithmetic, moves, waits := 0.0, 0.0, 0.0
 	for op := range cost.Ops {
@@ -43,11 +47,11 @@ func (c *model) jammed(i int, l *cost.Loop, t team) {
 			continue
 		}
 		each := 0.5*s.Loads + s.Stores
-		if s.Along(l.Depth) == cost.Unit {
+		if s.Along(along.Depth) == cost.Unit || along != l {
 			each /= lanes
 		}
 		for _, jammed := range block {
-			if s.Along(jammed.Depth) == cost.Fixed && s.Stores == 0 {
+			if s.Along(jammed.Depth) == cost.Fixed && (s.Stores == 0 || lanes > 1) {
 				each /= jammed.Trips() // one load serves them all
 			}
 		}
@@ -79,12 +83,18 @@ func (c *model) unfetched(s *cost.Stream, block []*cost.Loop, around *cost.Loop)
 	return lines * unfetchedCycles * (cost.Miss(s.Range, c.L2) + 3*cost.Miss(s.Range, c.L3))
 }
 
-// jammedLanes is how many of the iterations run as one vector. Only totals in a row of their own are known not to alias.
-func (c *model) jammedLanes(l *cost.Loop) float64 {
+// jammedLanes is how many iterations of a block's loop, or of the one around it, run as one vector.
+// Within a block, only totals in a row of their own are known not to alias.
+func (c *model) jammedLanes(l, along *cost.Loop) float64 {
 	widest := 4.0
 	for j := range l.Streams {
 		s := &l.Streams[j]
-		if s.Along(l.Depth) > cost.Unit || s.Stores > 0 && !c.work.Arrays[s.Array].Local {
+		pattern := s.Along(along.Depth)
+		fits := c.work.Arrays[s.Array].Local
+		if along != l {
+			fits = pattern == cost.Unit && s.Along(l.Depth) == cost.Fixed && s.Offsets <= 1
+		}
+		if pattern > cost.Unit || s.Stores > 0 && !fits {
 			return 1
 		}
 		widest = max(widest, min(s.Bytes, 8))
@@ -92,5 +102,5 @@ func (c *model) jammedLanes(l *cost.Loop) float64 {
 	if l.Branches > 0 || l.Mix.Between(cost.Sqrt, cost.Call) > 0 {
 		return 1
 	}
-	return min(c.VectorBytes/widest, l.Trips())
+	return min(c.VectorBytes/widest, along.Trips())
 }

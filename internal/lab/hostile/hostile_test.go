@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -108,7 +109,11 @@ func builds(t *testing.T) []build {
 }
 
 // tally counts kernels: those offered a change, those of them whose loops ran in some valid call or were restructured too, and their variants.
-type tally struct{ offered, ran, restructured, variants atomic.Int64 }
+type tally struct {
+	offered, ran, restructured, variants atomic.Int64
+	// steps holds the names of the variants that were tried.
+	steps sync.Map
+}
 
 func tryBatch(t *testing.T, first, end int, builds []build, counts *tally) error {
 	var trials []*trial
@@ -145,6 +150,10 @@ func tryBatch(t *testing.T, first, end int, builds []build, counts *tally) error
 			counts.restructured.Add(1)
 		}
 		counts.variants.Add(int64(len(trial.variants)))
+		for _, v := range trial.variants {
+			step, _, _ := strings.Cut(v.name, " ")
+			counts.steps.Store(step, true)
+		}
 	}
 	return nil
 }
@@ -160,6 +169,10 @@ func TestEveryOfferKeepsARandomKernelsResults(t *testing.T) {
 	require.NoError(t, group.Wait())
 	t.Logf("%d of %d kernels were offered a change, in %d variants; %d of them ran, %d also restructured",
 		counts.offered.Load(), *kernelCount, counts.variants.Load(), counts.ran.Load(), counts.restructured.Load())
+	for _, step := range smallBlocks {
+		_, tried := counts.steps.Load(step)
+		assert.True(t, tried || *kernelCount < 1000, "no kernel took %s", step)
+	}
 	if *kernelCount >= 100 {
 		assert.GreaterOrEqual(t, 2*int(counts.ran.Load()), *kernelCount, "at least half must be offered a change, and run")
 		assert.GreaterOrEqual(t, 10*int(counts.restructured.Load()), *kernelCount, "at least a tenth must be cut into blocks or fused")

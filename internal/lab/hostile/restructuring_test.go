@@ -17,7 +17,7 @@ import (
 
 // inviting is a body that asks to be cut into blocks, or fused.
 func (w *writer) inviting() []string {
-	body := pick(w, w.contraction, w.contraction, w.contraction, w.transposition, w.chain)()
+	body := pick(w, w.contraction, w.contraction, w.contraction, w.transposition, w.chain, w.sweep, w.sweep, w.triangle, w.mixture, w.mixture, w.repetition)()
 	if w.chance(0.1) {
 		return []string{"for (int t = 0; ¤t < steps; t++) {\n" + indented(body...) + "}"}
 	}
@@ -153,6 +153,89 @@ func (w *writer) summed(element, index, bound string, term func() string) []stri
 	return slices.DeleteFunc([]string{named(start), loop, named(finish)}, func(text string) bool { return text == "" })
 }
 
+// sweep is a nest whose outer iterations depend on each other, in an order that blocks may or may not keep.
+func (w *writer) sweep() []string {
+	a, b, c := w.arrays[0], w.arrays[1], w.arrays[2]
+	near := func(index string) string { return index + pick(w, "", "", "", "", " + 1", " + 2") }
+	inner := func() string {
+		return w.within("j", "m", func() (statements []string) {
+			for range pick(w, 1, 2) {
+				statements = append(statements, pick(w,
+					b.at(near("j"))+" = "+b.at(near("j"))+" * 0.5 + "+w.cell(c, "i", "j", "m")+";",
+					b.at("j")+" += "+w.cell(c, "j", "i", "n")+" - "+a.at(near("i"))+";",
+					a.at(near("i"))+" += "+w.cell(c, "i", "j", "m")+";",
+					w.cell(c, "i + 1", near("j"), "ld")+" = "+w.cell(c, "i", near("j"), "ld")+" + 1;"))
+			}
+			return statements
+		})
+	}
+	return []string{w.within("i", "n", func() (statements []string) {
+		statements = []string{inner()}
+		for range pick(w, 0, 1, 2) {
+			other := pick(w, a.at(near("i"))+" = "+pick(w, "1", a.at(near("i"))+" - 1", b.at(near("0")))+";", inner())
+			statements = slices.Insert(statements, w.IntN(len(statements)+1), other)
+		}
+		return statements
+	})}
+}
+
+// triangle is a nest whose inner loop has an end that follows the outer index, and strides through memory.
+func (w *writer) triangle() []string {
+	a, c := w.arrays[0], w.arrays[2]
+	w.indices = []string{"i", "j"}
+	defer func() { w.indices = nil }()
+	declaration := func(index string) string {
+		if w.chance(0.25) {
+			return w.local("int", index, "77", 0.4*w.hostility)
+		}
+		return "int " + index
+	}
+	end := func() string { return pick(w, "< n", "< n", "< n", "<= n", "< m", "< n - 1") }
+	start := func() string { return pick(w, "0", "0", "0", "1", "2", "k") }
+	inner := pick(w, start()+"; ¤j "+pick(w, "< i", "<= i", "< i + 1", "<= i + 1"), pick(w, "i", "i + 1", "i + 2")+"; ¤j "+end())
+	statements := []string{pick(w, a.at("i")+" = "+a.at(pick(w, "i", "i", "j"))+" * 0.5 + "+w.cell(c, "j", "i", "ld")+";",
+		w.cell(c, pick(w, "j", "j + 1"), pick(w, "i", "i + 1"), "ld")+" += "+w.cell(c, pick(w, "j", "j + 1"), pick(w, "i", "i + 1"), "ld")+" + 1;")}
+	if w.chance(0.2) {
+		statements = append(statements, w.statement())
+	}
+	loop := fmt.Sprintf("for (%s = %s; j++) {\n%s}", declaration("j"), inner, indented(statements...))
+	return []string{fmt.Sprintf("for (%s = %s; ¤i %s; i++) {%s\n%s}", declaration("i"), start(), end(), pick(w, "", " // why"), indented(loop))}
+}
+
+// mixture is a loop with a recurrence or a total among other statements.
+func (w *writer) mixture() []string {
+	return []string{w.within("i", "n", func() []string {
+		a, b, c := w.arrays[0], w.arrays[1], w.arrays[2]
+		near := func() string { return pick(w, "i", "i", "i + 1", "i + 2") }
+		statements := []string{pick(w, a.at("i + 1")+" = "+a.at("i")+" * 0.5 + "+b.at(near())+";", w.total())}
+		for range pick(w, 1, 1, 2, 3) {
+			other := b.at(near()) + " = " + pick(w, c, c, a).at(near()) + " + 1;"
+			if w.chance(0.2) {
+				other = pick(w, w.statement, func() string { return w.loop(1) })()
+				a.usual, b.usual = "", ""
+			}
+			statements = slices.Insert(statements, w.IntN(len(statements)+1), other)
+		}
+		return statements
+	})}
+}
+
+// repetition is a loop that makes a maths call whose operands may not change.
+func (w *writer) repetition() []string {
+	inner := func(outer string) string {
+		return w.within("j", "m", func() []string {
+			operand := pick(w, w.arrays[2].at(outer), w.arrays[2].at(outer), w.arrays[0].at(outer), "k", w.record()+"weight", w.operand(), "100 / m")
+			call := pick(w, "sqrt", "sqrt", "sqrtf") + "(" + pick(w, "", "3.0 + ") + "fabs(" + operand + "))"
+			store := w.cell(w.arrays[0], outer, "j", "m") + " += " + pick(w, call, call, call+" * "+call, "j ? "+call+" : 1", "sqrt((float)k * k) / 7") + ";"
+			return []string{pick(w, "", "", "", "if ("+w.test()+") ") + store}
+		})
+	}
+	if w.chance(0.3) {
+		return []string{inner("1")}
+	}
+	return []string{w.within("i", "n", func() []string { return []string{inner("i")} })}
+}
+
 // chain is neighbouring loops, most of them with one header.
 func (w *writer) chain() (loops []string) {
 	header := w.header("i", "n")
@@ -175,7 +258,8 @@ func (w *writer) chain() (loops []string) {
 
 // smallBlocks are sizes of which the driver's short loops have several, whatever the search would have picked.
 var smallBlocks = []string{"tile2", "cpu+tile3", "tile2x3", "cpu+tile3x2", "jam2", "cpu+jam3", "jam2x3", "cpu+jam2x2", "interchange+jam2", "cpu+interchange+jam2x2",
-	"jam2x2+pack", "interchange+jam2x2+pack", "cpu+jam3x2+pack", "cpu_collapse+jam2", "cpu_collapse+sink", "gpu_collapse_mem+sink", "fuse", "cpu+fuse"}
+	"jam2x2+pack", "interchange+jam2x2+pack", "cpu+jam3x2+pack", "cpu_collapse+jam2", "cpu_collapse+sink", "gpu_collapse_mem+sink", "fuse", "cpu+fuse",
+	"gpu_mem+fuse", "interchange", "cpu+interchange", "interchange+simd", "distribute", "cpu+distribute+exact", "distribute+simd", "hoist", "cpu+hoist+simd", "cpu+hoist"}
 
 var comments = regexp.MustCompile(`// why|// next|/\* how \*/|/\* two`)
 

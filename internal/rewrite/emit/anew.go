@@ -3,6 +3,7 @@ package emit
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,14 +13,27 @@ import (
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
-// anew builds restructured code, as a block, with any directive before its main loop.
+// anew builds restructured code, as a block. g guards all of it, and any directive of g's goes before its main loop.
 func (b *builder) anew(code *restructure.Code, span ast.Span, g *guard) *ast.Node {
-	statements := slices.Clone(code.Statements)
-	if g != nil && g.change.Directive != nil {
-		statements[slices.Index(statements, code.Main)] = b.directed(g, code.Main)
-	}
+	own := *code
+	own.Text, own.Headers, own.Comments = maps.Clone(code.Text), maps.Clone(code.Headers), maps.Clone(code.Comments)
+	statements := ast.Rewrite(code.Statements, func(old, n *ast.Node) *ast.Node {
+		if text, spelt := code.Text[old]; spelt {
+			own.Text[n], own.Headers[n], own.Comments[n] = text, code.Headers[old], code.Comments[old]
+		}
+		switch inner := b.At[old]; {
+		case old == code.Main && g.change.Directive != nil:
+			return b.directed(g, n)
+		case inner == nil || inner.Directive == nil:
+			return n
+		case b.guards[old] != nil:
+			return b.directed(b.guards[old], n)
+		default:
+			return b.directive(inner.Directive, n)
+		}
+	})
 	n := b.make(ast.Block, span, statements...)
-	b.restructured[n] = code
+	b.restructured[n] = &own
 	return n
 }
 
@@ -40,8 +54,10 @@ func checkAnew(changes *schedule.Changes, guards map[*ast.Node]*guard) error {
 		if change.Code == nil {
 			continue
 		}
-		for n := range root.Body().All() {
-			if inner := changes.At[n]; inner != nil && (inner.Directive != nil || guards[n] != nil && slices.ContainsFunc(guards[n].conditions, isGuarded)) {
+		for n := range ast.Within(root.Kids...) {
+			inner := changes.At[n]
+			_, spelt := change.Code.Text[n]
+			if inner != nil && (inner.Directive != nil && !spelt || guards[n] != nil && slices.ContainsFunc(guards[n].conditions, isGuarded)) {
 				return fmt.Errorf("what the loop on line %d needs cannot be put before the loop on line %d", n.Line(), root.Line())
 			}
 		}
@@ -108,7 +124,7 @@ func (p *printer) written(code *restructure.Code, n *ast.Node, indent string) {
 }
 
 func (p *printer) governed(code *restructure.Code, body *ast.Node, indent string) {
-	if _, spelt := code.Text[body]; spelt {
+	if _, spelt := code.Text[body]; spelt || body.Kind == ast.Omp {
 		p.written(code, body, indent+p.unit)
 		return
 	}

@@ -114,7 +114,7 @@ func (v *Variant) Lines() (lines []int) {
 			lines = append(lines, n.Body().Loop.Header.Line())
 		}
 	}
-	return lines
+	return slices.Compact(lines)
 }
 
 func directivesOf(statements []*ast.Node) (texts []string) {

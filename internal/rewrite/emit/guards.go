@@ -32,7 +32,7 @@ func placeGuards(changes *schedule.Changes) (map[*ast.Node]*guard, []nest.Condit
 	guards, order := map[*ast.Node]*guard{nil: whole}, []*guard{whole}
 	var visit func(n *ast.Node, outer *guard)
 	visit = func(n *ast.Node, outer *guard) {
-		if change := changes.At[n]; change != nil && n.IsLoop() {
+		if change := changes.At[n]; change != nil && (n.IsLoop() || change.Code != nil) {
 			g := &guard{statements: []*ast.Node{n}, change: change, outer: outer}
 			g.conditions = slices.DeleteFunc(slices.Clone(change.Conditions), g.passOutwards)
 			if outer != nil {

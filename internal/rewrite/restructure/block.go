@@ -186,7 +186,7 @@ func (b *blocker) block(loop *ast.Node, outer scope) []*ast.Node {
 	}
 	low, high := b.operand(h.Start), b.operand(h.Bound)
 	if h.Op == "<=" {
-		high = bracketed(binary(high, "+", phrase{ast.NewInt(1), "1"}))
+		high = bracketed(binary(high, "+", number(1)))
 	}
 	if how.Jam {
 		return b.jammed(l, low, high, outer)
@@ -226,7 +226,7 @@ func (b *blocker) jammed(l lane, low, high phrase, outer scope) []*ast.Node {
 	if len(outer.lanes) == 0 {
 		b.Main = main
 	}
-	leftOver := b.newLoop(l.loop, b.indexFrom(l, name(rest)), b.copied(l.loop.Cond(), asWritten), b.copied(l.loop.Step(), asWritten), b.asItWas(l.loop, outer))
+	leftOver := b.newLoop(l.loop, b.indexFrom(l.loop, name(rest)), b.copied(l.loop.Cond(), asWritten), b.copied(l.loop.Step(), asWritten), b.asItWas(l.loop, outer))
 	return []*ast.Node{
 		b.statement(b.declaration("const "+l.spelling, rest, rest.Name, whole)),
 		main,
@@ -267,13 +267,6 @@ func (b *blocker) tiled(l lane, low, high phrase, outer scope) []*ast.Node {
 	return []*ast.Node{main}
 }
 
-func (b *blocker) indexFrom(l lane, start phrase) phrase {
-	if l.Declares {
-		return b.declaration(l.spelling, l.Index, l.Index.Name, start)
-	}
-	return b.assignment(name(l.Index), start)
-}
-
 // inLanes runs some statements for each iteration of the blocks, after the declarations that they need.
 func (b *blocker) inLanes(s scope, statements ...*ast.Node) *ast.Node {
 	for _, list := range slices.Backward(s.repeated) {
@@ -287,7 +280,7 @@ func (b *blocker) inLanes(s scope, statements ...*ast.Node) *ast.Node {
 	for _, l := range slices.Backward(s.order()) {
 		step := phrase{b.node(ast.PostInc, l.Index.Type, ast.NewName(l.Index)), l.Index.Name + "++"}
 		step.Op = "+"
-		statements = []*ast.Node{b.newLoop(l.loop, b.indexFrom(l, l.first), binary(name(l.Index), "<", l.end), step, statements)}
+		statements = []*ast.Node{b.newLoop(l.loop, b.indexFrom(l.loop, l.first), binary(name(l.Index), "<", l.end), step, statements)}
 	}
 	return statements[0]
 }

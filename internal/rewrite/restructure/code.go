@@ -54,6 +54,15 @@ func newWriter(fn *ast.Function, loops []*ast.Node) *writer {
 
 var unmovable = regexp.MustCompile(`(?m)^[ \t]*(#|%:)|\\[ \t]*[\r\n]|loopcast:|_Pragma|\?\?/|R"|__LINE__|__COUNTER__`)
 
+var declaresType = regexp.MustCompile(`\b(typedef|enum)\b|\b(struct|union)\b[^;(){}]*\{`)
+
+// checkNoTypes makes sure that a loop's statements can leave it, or each other, and still mean the same.
+func (w *writer) checkNoTypes(loop *ast.Node) {
+	if declaresType.MatchString(comment.ReplaceAllString(loop.Span.Text(), "")) {
+		w.refuse(loop, "may declare a type")
+	}
+}
+
 func (w *writer) refuse(at *ast.Node, format string, args ...any) {
 	if w.err == nil {
 		w.err = fmt.Errorf("the code on line %d %s", at.Line(), fmt.Sprintf(format, args...))
@@ -80,6 +89,13 @@ type phrase struct {
 }
 
 func name(v *ast.Var) phrase { return phrase{ast.NewName(v), v.Name} }
+
+func number(value int64) phrase { return phrase{ast.NewInt(value), strconv.FormatInt(value, 10)} }
+
+// isNumber reports whether an expression is written as digits, and so is the same in every build.
+func isNumber(n *ast.Node) bool {
+	return n.Kind == ast.IntLit && !n.Buried && n.Int < 1<<30 && plainWord.MatchString(n.Span.Text()) && n.Span.Text()[0] <= '9'
+}
 
 func binary(x phrase, op string, y phrase) phrase {
 	return phrase{ast.NewBinary(op, x.Node, y.Node), x.text + " " + op + " " + y.text}
@@ -180,7 +196,7 @@ func (w *writer) copied(n *ast.Node, with substitution) phrase {
 	rebuild = func(m *ast.Node) *ast.Node {
 		if other, replaced := with(m); replaced {
 			spelt := m.Span.Source == n.Span.Source && !m.Buried && m.Span.Start >= done && n.Span.Contains(m.Span)
-			if !spelt || m.Base() == nil || !strings.HasPrefix(m.Span.Text(), m.Base().Name) || m.Kind == ast.Name && m.Span.Text() != m.Var.Name {
+			if !spelt || !isSpeltOut(m) {
 				w.refuse(n, "uses a variable through a macro")
 				return m
 			}
@@ -206,6 +222,19 @@ func (w *writer) copied(n *ast.Node, with substitution) phrase {
 	return phrase{tree, unindented(n.Span, text.String())}
 }
 
+// isSpeltOut reports whether a variable, element or call is written as such, and not as a macro.
+func isSpeltOut(n *ast.Node) bool {
+	switch text := n.Span.Text(); {
+	case n.Kind == ast.Call:
+		rest, named := strings.CutPrefix(text, n.Text)
+		return named && strings.HasPrefix(strings.TrimSpace(rest), "(")
+	case n.Kind == ast.Name:
+		return text == n.Var.Name
+	default:
+		return n.Base() != nil && strings.HasPrefix(text, n.Base().Name)
+	}
+}
+
 var lineEnd = regexp.MustCompile(`\r\n|\r|\n`)
 
 // unindented takes the indentation of a span's first line off the others.
@@ -225,8 +254,7 @@ var plainWord = regexp.MustCompile(`^\w+$`)
 func (w *writer) operand(n *ast.Node) phrase {
 	p := w.copied(n, asWritten)
 	isName := n.Kind == ast.Name && p.text == n.Var.Name
-	isNumber := n.Kind == ast.IntLit && plainWord.MatchString(p.text) && p.text[0] <= '9'
-	if isName || isNumber {
+	if isName || isNumber(n) {
 		return p
 	}
 	return bracketed(p)
@@ -292,6 +320,22 @@ func (w *writer) parts(loop *ast.Node) (parts []part) {
 	}
 	parts[len(parts)-1].comments = append(parts[len(parts)-1].comments, w.commentsIn(loop, done, loop.Span.End)...)
 	return parts
+}
+
+// kept is one of the author's statements, with its comments.
+func (w *writer) kept(p part, with substitution) *ast.Node {
+	n := w.statement(w.copied(p.Node, with))
+	w.Comments[n] = p.comments
+	return n
+}
+
+// indexFrom is a loop's first clause, with another start.
+func (w *writer) indexFrom(loop *ast.Node, start phrase) phrase {
+	h, _ := ast.Canonical(loop)
+	if h.Declares {
+		return w.declaration(w.spelling(h.Index, loop.Init()), h.Index, h.Index.Name, start)
+	}
+	return w.assignment(name(h.Index), start)
 }
 
 // headerEnd is where the header that the source has at a loop's place ends.

@@ -59,19 +59,11 @@ func (w *writer) checkApart(loop *ast.Node, index *ast.Var, all []*ast.Node) {
 			continue
 		}
 		for _, other := range all {
-			if other != loop && other.Mentions(target.Var) && !(indices[target.Var] && onlyAsIndex(other, target.Var)) {
+			if other != loop && other.Mentions(target.Var) && !(indices[target.Var] && other.OnlyAsIndex(target.Var)) {
 				w.refuse(n, "sets %s, which the loop on line %d uses", target.Var.Name, other.Line())
 			}
 		}
 	}
-}
-
-// onlyAsIndex reports whether some code uses a variable only within loops that start by setting it.
-func onlyAsIndex(code *ast.Node, v *ast.Var) bool {
-	if h, why := ast.Canonical(code); why == "" && h.Index == v {
-		return true
-	}
-	return !code.Is(v) && !slices.ContainsFunc(code.Kids, func(kid *ast.Node) bool { return !onlyAsIndex(kid, v) })
 }
 
 func renamed(n *ast.Node, from, to *ast.Var) *ast.Node {

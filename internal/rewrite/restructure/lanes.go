@@ -56,7 +56,7 @@ func (b *blocker) shares(n *ast.Node, s scope) bool {
 
 // setBetween reports whether a nest gives a variable a value other than as a loop's index.
 func setBetween(nest *ast.Node, v *ast.Var) bool {
-	return !indicesIn(nest)[v] && nest.Any(func(n *ast.Node) bool { return n.Kind == ast.Decl && n.Var == v || n.Target().Is(v) })
+	return nest.Sets(v) && !indicesIn(nest)[v]
 }
 
 func (b *blocker) groups(loop *ast.Node, s scope) (groups []group) {

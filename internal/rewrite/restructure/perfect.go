@@ -45,8 +45,7 @@ func (b *blocker) perfect(loop *ast.Node, s scope, moved ...part) *ast.Node {
 		}
 		var body []*ast.Node
 		for _, p := range slices.Concat(moved, parts) {
-			n := b.statement(b.copied(p.Node, asWritten))
-			body, b.Comments[n] = append(body, n), p.comments
+			body = append(body, b.kept(p, asWritten))
 		}
 		return b.sameLoop(loop, body)
 	}

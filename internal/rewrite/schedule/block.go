@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -20,10 +21,12 @@ type blocking struct {
 	code       *restructure.Code
 }
 
-// block cuts up the loops round each innermost one that could gain by it. Any order of independent iterations is
-// safe, so the loops' own permits are all that it takes: it distributes, swaps, tiles and unrolls in one step.
+// block cuts up the loops round each innermost one that could gain by it. It distributes, swaps, tiles and unrolls in one step.
 func block(s Schedule) (Schedule, error) {
 	var why reasons
+	if len(s.replacements) > 0 {
+		return s, errors.New("the loops of a swapped triangle are not cut into blocks")
+	}
 	for _, inner := range s.loops() {
 		band := s.bandAround(inner)
 		if band == nil {
@@ -60,8 +63,7 @@ func (s Schedule) bandAround(inner *flow.Loop) []*flow.Loop {
 		statements = writtenParent
 	}
 	own, around := estimate.StridedAlong(statements, written), estimate.StridedAlong(statements, writtenParent)
-	verdict := estimate.Verdict(written)
-	waits := !verdict.Independent || len(verdict.Reductions)+len(verdict.Updates) > 0
+	waits := estimate.Verdict(written).Waits()
 	switch {
 	case b.Outer > 0 && !b.Jam:
 		if own > 0 && around > 0 && !waits {
@@ -79,11 +81,10 @@ func (s Schedule) bandAround(inner *flow.Loop) []*flow.Loop {
 // Blockable reports whether any innermost loop strides through memory or waits on a total, so that blocks are worth trying.
 func (r *Region) Blockable() bool {
 	return r.HasRankUpdate() || slices.ContainsFunc(r.ownLoops(), func(l *flow.Loop) bool {
-		if len(l.Children) > 0 || l.Depth == 1 {
+		if len(l.Children) > 0 || l.Depth == 1 || r.Strided(l) == 0 && !r.Verdict(l).Waits() {
 			return false
 		}
-		v := r.Verdict(l)
-		return r.Verdict(l.Parent()).Independent && (r.Strided(l) > 0 || !v.Independent || len(v.Reductions)+len(v.Updates) > 0)
+		return r.Verdict(l.Parent()).Independent || restructure.Shareable(l.Node, l.Parent().Node) && r.Interleave(l.Parent()).Parallel
 	})
 }
 
@@ -98,12 +99,13 @@ func (r *Region) HasRankUpdate() bool {
 }
 
 func (s *Schedule) addBlocks(band []*flow.Loop, inner *flow.Loop) error {
-	b := &blocking{root: band[0], under: band[0]}
+	b := &blocking{root: band[0]}
 	at := slices.IndexFunc(s.blockings, func(other *blocking) bool { return other.root.Encloses(band[0]) || band[0].Encloses(other.root) })
 	if at >= 0 && s.blockings[at].root != b.root {
 		return fmt.Errorf("the loop on line %d is in another nest of blocks", inner.Line())
 	}
-	if err := s.place(b); err != nil {
+	var err error
+	if b.under, err = s.place(b.root); err != nil {
 		return err
 	}
 	if at >= 0 {
@@ -112,7 +114,6 @@ func (s *Schedule) addBlocks(band []*flow.Loop, inner *flow.Loop) error {
 	b.plan = restructure.Plan{Blocks: cloned(b.plan.Blocks), Totals: cloned(b.plan.Totals), Packs: cloned(b.plan.Packs)}
 	var permit *nest.Permit
 	for i, l := range band {
-		var err error
 		if permit, err = s.blockPermit(l, b.under); err != nil {
 			return err
 		}
@@ -141,40 +142,19 @@ func (s *Schedule) addBlocks(band []*flow.Loop, inner *flow.Loop) error {
 	return nil
 }
 
-// place finds the loop before which a nest of blocks is tested.
-func (s Schedule) place(b *blocking) error {
-	// Between swapped loops, there is no original to fall back on.
-	if parent := b.root.Parent(); s.swaps[parent.Node] != nil {
-		b.under = parent
-	}
-	for _, k := range s.kernels {
-		switch {
-		case k.loop.Encloses(b.root) && (k.collapse == 1 || b.root.Depth >= k.loop.Depth+k.collapse):
-			b.under = k.loop
-		case k.loop.Encloses(b.root) || b.root.Encloses(k.loop):
-			return fmt.Errorf("the loop on line %d is shared among threads inside the blocks", k.loop.Line())
-		}
-	}
-	for l := range b.root.All() {
-		if err := s.untouchable(l); err != nil {
-			return err
-		}
-	}
-	if b.root.Node.Body().Any(func(n *ast.Node) bool { return n.Kind == ast.Omp }) {
-		return fmt.Errorf("the loop on line %d has directives inside it", b.root.Line())
-	}
-	return nil
-}
-
 func (s Schedule) blockPermit(l, under *flow.Loop) (*nest.Permit, error) {
 	if why := restructure.Blockable(l.Node); why != "" {
 		return nil, fmt.Errorf("the loop on line %d cannot be cut into blocks, since %s", l.Line(), why)
 	}
 	permit, err := s.code.Parallel(l, 1, under)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = permit.Interleavable()
 	}
-	return permit, permit.Interleavable()
+	// The order within a block of two loops is not the one that this test is about. After a swap, the estimate has another nest.
+	if err != nil && s.recipe.Block.Outer == 0 && len(s.swaps) == 0 {
+		return s.code.Interleave(l, under)
+	}
+	return permit, err
 }
 
 // keepTotals has the elements that an innermost loop adds to held in a row, which no pointer can reach.
@@ -184,7 +164,7 @@ func (b *blocking) keepTotals(permit *nest.Permit, inner *flow.Loop) {
 		body := inner.Parent().Node.Body()
 		return body.Kind == ast.Block && slices.ContainsFunc(body.Kids, func(n *ast.Node) bool {
 			return n.Target() != nil && ast.Format(n.Target()) == ast.Format(total) &&
-				!total.Any(func(m *ast.Node) bool { return m.Kind == ast.Name && changes(body, m.Var) })
+				!total.Any(func(m *ast.Node) bool { return m.Kind == ast.Name && body.Sets(m.Var) })
 		})
 	}
 	if slices.ContainsFunc(totals, func(total *ast.Node) bool { return !writtenAnyway(total) }) {
@@ -195,8 +175,4 @@ func (b *blocking) keepTotals(permit *nest.Permit, inner *flow.Loop) {
 		b.conditions = slices.Concat(b.conditions, runs)
 	}
 	b.plan.Totals[inner.Node] = totals
-}
-
-func changes(code *ast.Node, v *ast.Var) bool {
-	return code.Any(func(n *ast.Node) bool { return n.Target().Is(v) })
 }

@@ -70,6 +70,10 @@ func (s Schedule) Changes() *Changes {
 	for _, b := range s.blockings {
 		s.addBlocking(c, b)
 	}
+	for _, r := range s.replacements {
+		under := c.at(r.under)
+		c.at(r.node).Code, under.Conditions = r.code, slices.Concat(under.Conditions, needingOriginal(r.conditions))
+	}
 	if s.rewriting != nil {
 		change := c.at(c.Statements[0])
 		change.Code, change.Conditions = s.rewriting.text, slices.Concat(change.Conditions, needingOriginal(s.rewriting.conditions))
@@ -77,6 +81,7 @@ func (s Schedule) Changes() *Changes {
 	for _, v := range s.vectors {
 		c.at(v.loop.Node).Directive = &ast.Directive{Words: []string{"simd"}, Clauses: v.permit.Verdict.Clauses(false)}
 		under := c.at(v.under.Node)
+		under.Sealed = under.Sealed || s.isReplaced(v.under)
 		under.Conditions = slices.Concat(under.Conditions, needingOriginal(v.permit.Conditions))
 		c.Compounds = c.Compounds || v.permit.Compounds()
 	}
@@ -135,6 +140,10 @@ func (s Schedule) addKernel(c *Changes, k kernel) {
 	change.Directive = s.directive(k)
 	for _, statement := range k.permit.Verdict.Atomics(!onGPU) {
 		c.at(statement).Directive = &ast.Directive{Words: []string{"atomic"}}
+		// An original to fall back on, inside the kernel, would lack the directive.
+		for _, around := range k.loop.Node.Body().PathTo(statement) {
+			c.at(around).Sealed = true
+		}
 	}
 	for inner, left := k.loop, k.collapse; left > 1; left-- {
 		inner = inner.Children[0]
@@ -148,7 +157,8 @@ func (s Schedule) addKernel(c *Changes, k kernel) {
 	if worth := change.Worth; worth != nil && (onGPU || k.simd || worth.State == nest.Open) {
 		conditions, change.Worth = append(conditions, *worth), nil
 	}
-	if onGPU || k.simd {
+	change.Sealed = change.Sealed || s.isReplaced(k.loop)
+	if onGPU || k.simd || s.isReplaced(k.loop) {
 		conditions = needingOriginal(conditions)
 	}
 	if s.held != nil {

@@ -6,33 +6,42 @@ import (
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/rewrite/restructure"
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
-// interchange swaps the innermost pairs of loops that then stride less, or failing that all that can be swapped.
+// interchange swaps the innermost pairs of loops that then stride less, or failing that all rectangles that can be swapped.
 func interchange(s Schedule) (Schedule, error) {
 	var why reasons
+	var triangles []*flow.Loop
 	legal, better := map[*ast.Node]*nest.Permit{}, map[*ast.Node]*nest.Permit{}
-	for _, l := range s.loops() {
-		if len(l.Children) != 1 || s.holdsBand(l.Children[0]) {
+	for _, l := range slices.Backward(s.loops()) {
+		if len(l.Children) != 1 || s.holdsBand(l.Children[0]) || slices.ContainsFunc(triangles, l.Encloses) {
 			continue
 		}
-		permit, err := s.swap(l)
+		estimate := s.code.Estimate()
+		strided := estimate.Strided(s.code.Estimated(l.Children[0]))
+		isTriangle := strided > 0 && len(l.Children[0].Children) == 0 && restructure.IsTriangle(l.Node)
+		permit, err := s.swap(l, isTriangle)
 		if err != nil {
 			why.add(err)
 			continue
 		}
 		legal[l.Node] = permit
-		estimate := s.code.Estimate()
-		if estimate.Strided(s.code.Estimated(l)) < estimate.Strided(s.code.Estimated(l.Children[0])) {
+		// A triangle's strides along its outer loop include those of a start that moves.
+		if isTriangle || estimate.Strided(s.code.Estimated(l)) < strided {
 			better[l.Node] = permit
+		}
+		if isTriangle {
+			triangles = append(triangles, l)
 		}
 	}
 	if len(better) == 0 {
 		better = legal
 	}
 	if len(better) == 0 {
+		slices.Reverse(why)
 		return s, why.or("no loop has just one loop inside it")
 	}
 	key := fmt.Sprint(slices.Sorted(func(yield func(int32) bool) {
@@ -44,8 +53,8 @@ func interchange(s Schedule) (Schedule, error) {
 		s.region.interchanged[key] = s.withSwaps(better)
 	}
 	done := s.region.interchanged[key]
-	s.code, s.swaps = done.code, done.swaps
-	return s, nil
+	s.code, s.swaps, s.replacements = done.code, done.swaps, done.triangles
+	return s, done.err
 }
 
 // SwapsOnlyLengthenStrides reports whether every pair of nested loops is in the better order for the innermost one already.
@@ -55,7 +64,7 @@ func (r *Region) SwapsOnlyLengthenStrides() bool {
 	})
 }
 
-func (s Schedule) swap(l *flow.Loop) (*nest.Permit, error) {
+func (s Schedule) swap(l *flow.Loop, isTriangle bool) (*nest.Permit, error) {
 	inner := l.Children[0]
 	if err := cmp.Or(s.untouchable(l), s.untouchable(inner)); err != nil {
 		return nil, err
@@ -63,7 +72,14 @@ func (s Schedule) swap(l *flow.Loop) (*nest.Permit, error) {
 	if l.Stated != nil || inner.Stated != nil {
 		return nil, fmt.Errorf("a comment gives the trips of a loop under line %d, and would not move with it", l.Line())
 	}
-	permit, err := s.code.Swap(l)
+	ask := s.code.Swap
+	if isTriangle {
+		if err := s.copyable(l); err != nil {
+			return nil, err
+		}
+		ask = s.code.Transpose
+	}
+	permit, err := ask(l)
 	if err != nil {
 		return nil, err
 	}
@@ -82,21 +98,32 @@ func (s Schedule) holdsBand(l *flow.Loop) bool {
 
 // swapped is the code after an interchange, which every recipe that has that step can share.
 type swapped struct {
-	code  *nest.Code
-	swaps map[*ast.Node]*nest.Permit
+	code      *nest.Code
+	swaps     map[*ast.Node]*nest.Permit
+	triangles []replacement
+	err       error
 }
 
 func (s Schedule) withSwaps(permits map[*ast.Node]*nest.Permit) *swapped {
-	swaps := cloned(s.swaps)
+	done := &swapped{swaps: cloned(s.swaps)}
 	statements := ast.Rewrite(s.code.Statements, func(old, n *ast.Node) *ast.Node {
-		if permits[old] == nil {
+		switch {
+		case permits[old] == nil:
 			return n
+		case restructure.IsTriangle(old):
+			code, err := restructure.Transposed(s.region.Function, old)
+			n, done.err = code.Main, cmp.Or(done.err, err)
+			done.triangles = append(done.triangles, replacement{node: n, under: n, code: code})
+		default:
+			n = swapHeaders(n)
 		}
-		n = swapHeaders(n)
-		swaps[n] = permits[old]
+		done.swaps[n] = permits[old]
 		return n
 	})
-	return &swapped{s.code.Rewritten(statements), swaps}
+	if done.err == nil {
+		done.code = s.code.Rewritten(statements)
+	}
+	return done
 }
 
 // swapHeaders exchanges the headers of a loop and the one inside it, through any braces and directives between.

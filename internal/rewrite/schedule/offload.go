@@ -32,7 +32,7 @@ func mapData(s Schedule) (Schedule, error) {
 	var hoisted Schedule
 	err := errors.ErrUnsupported
 	if repeated && !s.recipe.Remap {
-		hoisted, err = s.hoist()
+		hoisted, err = s.holdThroughout()
 		if len(s.code.Loops) > 1 || err == nil && !hoisted.held.Incomplete {
 			return hoisted, err
 		}
@@ -67,7 +67,7 @@ func (s Schedule) underRegion() (Schedule, []*nest.Permit, error) {
 	return s, permits, nil
 }
 
-func (s Schedule) hoist() (Schedule, error) {
+func (s Schedule) holdThroughout() (Schedule, error) {
 	for _, l := range s.code.Loops {
 		if err := s.untouchable(l); err != nil {
 			return s, err

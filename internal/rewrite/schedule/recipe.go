@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 // Base is the main change that a recipe makes.
@@ -35,7 +37,9 @@ type Recipe struct {
 	Interchange, Simd bool
 	// Fuse makes one loop of neighbours. Sink moves the declarations between a nest's loops inside them.
 	Fuse, Sink bool
-	Block      Block
+	// Distribute parts a loop's independent statements from the rest. Hoist makes invariant maths calls before their loop.
+	Distribute, Hoist bool
+	Block             Block
 	// Exact leaves alone the loops whose floating-point totals would be reordered.
 	Exact bool
 	// Schedule is "", "static", "dynamic" or "guided".
@@ -84,16 +88,22 @@ func parseBlock(name string) (b Block, valid bool) {
 }
 
 // Restructures reports whether the recipe writes loops anew.
-func (r Recipe) Restructures() bool { return r.Fuse || r.Sink || r.Block != Block{} }
+func (r Recipe) Restructures() bool {
+	return r.Fuse || r.Sink || r.Distribute || r.Hoist || r.Block != Block{}
+}
 
 func (r Recipe) checkCombination() error {
 	blocks := r.Block != Block{}
 	switch {
+	case ast.Truth(r.Fuse)+ast.Truth(r.Sink)+ast.Truth(r.Distribute)+ast.Truth(r.Hoist)+ast.Truth(blocks) > 1:
+		return errors.New("only one step may write the loops anew")
 	case blocks && (r.Base == GPU || r.Simd):
 		return errors.New("blocks combine only with threads, a swap and packing")
-	case r.Fuse && (r.Base == GPU || r.Simd || r.Interchange || r.Collapse || r.Inner || blocks):
-		return errors.New("fusion combines only with threads")
-	case r.Sink && (r.Simd || r.Interchange || r.Inner || blocks):
+	case r.Fuse && (r.Simd || r.Interchange || r.Collapse || r.Inner):
+		return errors.New("fusion combines only with threads or offloading")
+	case (r.Distribute || r.Hoist) && (r.Base == GPU || r.Interchange):
+		return errors.New("distribution and hoisting combine only with threads and vectors")
+	case r.Sink && (r.Simd || r.Interchange || r.Inner):
 		return errors.New("moving declarations combines only with a collapse")
 	}
 	return nil
@@ -125,6 +135,8 @@ func (r Recipe) String() string {
 	add(r.Remap, "remap")
 	add(r.Fuse, "fuse")
 	add(r.Sink, "sink")
+	add(r.Distribute, "distribute")
+	add(r.Hoist, "hoist")
 	add(r.Interchange, "interchange")
 	add(r.Block != Block{}, "%s", r.Block)
 	add(r.Simd, "simd")
@@ -165,6 +177,10 @@ func (r *Recipe) modify(part string) bool {
 		r.Sink = true
 	case part == "fuse":
 		r.Fuse = true
+	case part == "distribute":
+		r.Distribute = true
+	case part == "hoist":
+		r.Hoist = true
 	case part == "interchange":
 		r.Interchange = true
 	case part == "simd" && r.Base != GPU:

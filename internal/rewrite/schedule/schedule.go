@@ -29,7 +29,9 @@ type Schedule struct {
 	kernels   []kernel
 	vectors   []vector
 	blockings []*blocking
-	rewriting *rewriting
+	// replacements holds the statements that other steps write anew.
+	replacements []replacement
+	rewriting    *rewriting
 	// held is the data that stays on the device for the whole region, if any does.
 	held *heldData
 	// notes lists what the user has said that the variant relies on, besides its conditions.
@@ -67,10 +69,12 @@ func (r Recipe) Steps() (steps []Step) {
 	add(r.Base != Keep, removeDirectives)
 	add(r.Fuse, fuse)
 	add(r.Sink, sink)
+	add(r.Distribute, distribute)
 	add(r.Interchange, interchange)
 	add(r.Base == CPU || r.Base == GPU, share)
 	add(r.Collapse, collapse)
 	add(r.Block != Block{}, block)
+	add(r.Hoist, hoistCalls)
 	add(r.Base == GPU && r.Mapped, mapData)
 	add(r.Base == GPU && !r.Mapped, findData)
 	add(r.Simd, vectorise)

@@ -134,7 +134,7 @@ func vectorise(s Schedule) (Schedule, error) {
 		if len(l.Children) > 0 {
 			continue
 		}
-		v := vector{loop: l, under: l}
+		v := vector{loop: l, under: s.withOriginal(l)}
 		around := slices.IndexFunc(s.kernels, func(k kernel) bool { return k.loop.Encloses(l) })
 		if around >= 0 {
 			v.under = s.kernels[around].loop

@@ -11,6 +11,10 @@ import (
 
 // Band returns the first count loops of a nest, if each is the whole body of the last and they form a box. Otherwise it says why not.
 func (a *Analysis) Band(l *flow.Loop, count int) ([]*flow.Loop, string) {
+	return a.perfectNest(l, count, boundsChange)
+}
+
+func (a *Analysis) perfectNest(l *flow.Loop, count int, depends func(inner, outer *flow.Loop) bool) ([]*flow.Loop, string) {
 	band := []*flow.Loop{l}
 	for last := l; len(band) < count; last = band[len(band)-1] {
 		body, _ := ast.Governed(last.Node.Body().Sole())
@@ -26,7 +30,7 @@ func (a *Analysis) Band(l *flow.Loop, count int) ([]*flow.Loop, string) {
 			return nil, fmt.Sprintf("%s (line %d)", problem, inner.Line())
 		}
 		for _, outer := range band[:i] {
-			if boundsChange(inner, outer) {
+			if depends(inner, outer) {
 				return nil, fmt.Sprintf("the bounds of the loop on line %d depend on the loop on line %d", inner.Line(), outer.Line())
 			}
 		}
@@ -37,16 +41,17 @@ func (a *Analysis) Band(l *flow.Loop, count int) ([]*flow.Loop, string) {
 // boundsChange reports whether a loop's header depends on a loop around it.
 func boundsChange(inner, outer *flow.Loop) bool {
 	h, _ := ast.Canonical(inner.Node)
-	own, _ := ast.Canonical(outer.Node)
-	if inner.Trips.VariesIn(outer) || inner.PhiOf(h.Index).Args[0].VariesIn(outer) || own.Index.Name == h.Index.Name {
-		return true
-	}
+	return inner.Trips.VariesIn(outer) || inner.PhiOf(h.Index).Args[0].VariesIn(outer) || headerUses(inner, outer, nil)
+}
+
+// headerUses reports whether a loop's header names a variable, but one, that a loop around it changes, or would hide one from that loop's header.
+func headerUses(inner, outer *flow.Loop, but *ast.Var) bool {
+	h, _ := ast.Canonical(inner.Node)
 	for _, phi := range outer.Phis {
-		if h.Start.Mentions(phi.Var) || h.Bound.Mentions(phi.Var) || h.Amount.Mentions(phi.Var) {
+		if phi.Var != but && (h.Start.Mentions(phi.Var) || h.Bound.Mentions(phi.Var) || h.Amount.Mentions(phi.Var)) {
 			return true
 		}
 	}
-	// Moving a header must not change what a name means.
 	for n := range ast.Within(outer.Node.Kids[:3]...) {
 		if n.Var != nil && n.Var.Name == h.Index.Name {
 			return true
@@ -190,8 +195,23 @@ func sameSharing(inner, outer *Verdict) bool {
 
 // Swap tests exchanging a loop with the one that is its body.
 func (a *Analysis) Swap(l *flow.Loop) *Verdict {
-	return a.remember(question{l, true}, func() *Verdict {
+	return a.remember(question{l, swapping}, func() *Verdict {
 		band, why := a.Band(l, 2)
+		if why != "" {
+			return refusal("%s", why)
+		}
+		return a.Reorder(band, []*flow.Loop{band[1], band[0]})
+	})
+}
+
+// Transpose tests running a loop and the one that is its body in the order of the inner index, whose ends may follow the outer one.
+// Both must count upwards.
+func (a *Analysis) Transpose(l *flow.Loop) *Verdict {
+	return a.remember(question{l, transposing}, func() *Verdict {
+		own, _ := ast.Canonical(l.Node)
+		band, why := a.perfectNest(l, 2, func(inner, outer *flow.Loop) bool {
+			return headerUses(inner, outer, own.Index) || slices.ContainsFunc(slices.Concat(inner.Node.Kids[:3], outer.Node.Kids[:3]), readsMemory)
+		})
 		if why != "" {
 			return refusal("%s", why)
 		}
@@ -238,11 +258,21 @@ func earlierIn(loops []*flow.Loop) order {
 	return func(p *prover, first, second int) poly.Formula {
 		var ways, tied []poly.Formula
 		for _, l := range loops {
-			ways = append(ways, poly.And(append(slices.Clip(tied), carriedBy(l)(p, first, second))...))
-			tied = append(tied, poly.Same(p.of(l.Counter, first), p.of(l.Counter, second)))
+			x, y := p.of(position(l, loops), first), p.of(position(l, loops), second)
+			ways = append(ways, poly.And(append(slices.Clip(tied), poly.Above(y, x))...))
+			tied = append(tied, poly.Same(x, y))
 		}
 		return poly.Or(ways...)
 	}
+}
+
+// position orders a loop's iterations. Where it has moved outside a loop that its start follows, only its index does.
+func position(l *flow.Loop, order []*flow.Loop) *flow.Value {
+	h, why := ast.Canonical(l.Node)
+	if parent := l.Parent(); why == "" && slices.Index(order, parent) > slices.Index(order, l) && l.PhiOf(h.Index).Args[0].VariesIn(parent) {
+		return l.PhiOf(h.Index)
+	}
+	return l.Counter
 }
 
 // Strided counts the accesses within a loop that would skip through memory if it were the innermost.

@@ -85,13 +85,22 @@ func (a *Analysis) findStatements() map[*ast.Node]bool {
 
 // Verdict tests whether a loop's iterations can run at the same time.
 func (a *Analysis) Verdict(l *flow.Loop) *Verdict {
-	return a.remember(question{loop: l}, func() *Verdict { return a.judge(l) })
+	return a.remember(question{l, sharing}, func() *Verdict { return a.judge(l) })
 }
 
 type question struct {
 	loop *flow.Loop
-	swap bool
+	what change
 }
+
+type change uint8
+
+const (
+	sharing change = iota
+	swapping
+	transposing
+	interleaving
+)
 
 func (a *Analysis) remember(q question, answer func() *Verdict) *Verdict {
 	known, found := a.verdicts.Load(q)

@@ -50,7 +50,8 @@ func carriedBy(l *flow.Loop) order {
 // search looks for conflicts within one loop.
 type search struct {
 	*prover
-	order order
+	// orderOf gives the order that matters for two accesses, or nil if every one does.
+	orderOf func(earlier, later *flow.Access) order
 	// constants is a second prover that knows the callers' constants, made when first needed.
 	constants  *prover
 	conditions Conditions
@@ -66,7 +67,8 @@ const (
 )
 
 func (a *Analysis) newSearch(scope *flow.Loop, o order) *search {
-	return &search{prover: a.newProver(scope, flow.Algebra{ExpandFrom: 1, Resolve: true}), order: o}
+	p := a.newProver(scope, flow.Algebra{ExpandFrom: 1, Resolve: true})
+	return &search{prover: p, orderOf: func(_, _ *flow.Access) order { return o }}
 }
 
 // distinctAccesses drops repeats, and what belongs to one iteration alone.
@@ -195,10 +197,13 @@ func (s *search) collide(p *prover, c Conflict) poly.Formula {
 		parts = append(parts, p.vanishes(p.offset(x.Args[0], 0).Minus(p.offset(y.Args[0], 1)), 0))
 		x, y = loadOf(x.Args[0].Root()), loadOf(y.Args[0].Root())
 	}
+	earlier, later, first := c.Store, c.Other, 0
+	if !c.OtherLater {
+		earlier, later, first = later, earlier, 1
+	}
 	// Every thread evaluates a loop's first clause, at any time.
-	if s.order != nil && s.scope.Encloses(c.Store.Loop) && s.scope.Encloses(c.Other.Loop) {
-		first := int(ast.Truth(!c.OtherLater))
-		parts = append(parts, s.order(p, first, 1-first))
+	if upset := s.orderOf(earlier, later); upset != nil && s.scope.Encloses(c.Store.Loop) && s.scope.Encloses(c.Other.Loop) {
+		parts = append(parts, upset(p, first, 1-first))
 	}
 	parts = append(parts, p.inBounds(c.Store, 0), p.inBounds(c.Other, 1), p.at(c.Store.Point, 0), p.at(c.Other.Point, 1))
 	return poly.And(parts...)

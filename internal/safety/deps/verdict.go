@@ -48,6 +48,9 @@ type Update struct {
 	Section *ast.Node
 }
 
+// Waits reports whether each iteration waits for the last, if only for a total.
+func (v *Verdict) Waits() bool { return !v.Independent || len(v.Reductions)+len(v.Updates) > 0 }
+
 const maxReasons = 3
 
 func (v *Verdict) refuse(format string, args ...any) {

@@ -55,7 +55,7 @@ func differIn(band []*flow.Loop) order {
 // Repeats reports whether two different iterations of a band do reach a point.
 func (a *Analysis) Repeats(band []*flow.Loop, point flow.Point) bool {
 	s := a.newSearch(band[0], differIn(band))
-	return s.happens(func(p *prover) poly.Formula { return poly.And(s.order(p, 0, 1), p.at(point, 0), p.at(point, 1)) }, nil)
+	return s.happens(func(p *prover) poly.Formula { return poly.And(differIn(band)(p, 0, 1), p.at(point, 0), p.at(point, 1)) }, nil)
 }
 
 // Races describes, for a few arrays, a conflict between iterations of a band that does happen and that matters.

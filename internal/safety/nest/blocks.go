@@ -5,8 +5,19 @@ import (
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/safety/deps"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
+
+// Interleave permits letting some iterations of a loop take turns, in their order, although they depend on each other.
+func (c *Code) Interleave(l, around *flow.Loop) (*Permit, error) {
+	permit, err := c.permitted(l, around, interleave, (*deps.Analysis).Interleave)
+	if err != nil {
+		return nil, err
+	}
+	permit.Ordered = true
+	return permit, permit.Interleavable()
+}
 
 // Interleavable says why the iterations of a permit's loop cannot take turns on one thread, statement by statement, or returns nil.
 func (p *Permit) Interleavable() error {
@@ -38,7 +49,10 @@ func (p *Permit) Totals(inner *flow.Loop) (elements []*ast.Node) {
 			return !p.Nest.analysis.Apart(access.Address, store.Address) || ast.Format(placeOf(access)) == text
 		}
 		listed := slices.ContainsFunc(elements, func(n *ast.Node) bool { return ast.Format(n) == text })
-		if !listed && !slices.ContainsFunc(l.Accesses, other) && !target.Any(func(n *ast.Node) bool { return n.Kind == ast.Name && setsAny(inner.Node, n.Var) }) {
+		if p.Ordered && !p.Nest.analysis.Confined(p.Loop, store) {
+			continue
+		}
+		if !listed && !slices.ContainsFunc(l.Accesses, other) && !target.Any(func(n *ast.Node) bool { return n.Kind == ast.Name && inner.Node.Sets(n.Var) }) {
 			elements = append(elements, target)
 		}
 	}
@@ -54,7 +68,7 @@ func (p *Permit) Reread(inner *flow.Loop) (elements []*ast.Node) {
 		number := load.Node.Type.Kind == ast.Float || load.Node.Type.Kind == ast.Int && load.Node.Type.Bytes >= 4
 		setIn := func(loop *flow.Loop, but *flow.Loop) bool {
 			return load.Node.Any(func(n *ast.Node) bool {
-				return n.Kind == ast.Name && setsAny(loop.Node, n.Var) && (but == nil || !setsAny(but.Node, n.Var))
+				return n.Kind == ast.Name && loop.Node.Sets(n.Var) && (but == nil || !but.Node.Sets(n.Var))
 			})
 		}
 		repeated := setIn(l, nil) && !setIn(p.Loop, l) && setIn(p.Loop.Parent(), p.Loop)
@@ -70,10 +84,6 @@ func placeOf(access *flow.Access) *ast.Node {
 		return target
 	}
 	return access.Node
-}
-
-func setsAny(loop *ast.Node, v *ast.Var) bool {
-	return loop.Any(func(n *ast.Node) bool { return n.Kind == ast.Decl && n.Var == v || n.Target().Is(v) })
 }
 
 // isElement reports whether an lvalue is a named array with subscripts that only do arithmetic.

@@ -77,6 +77,8 @@ type Code struct {
 	// written is the code before any step.
 	written *Code
 	nests   map[nestKey]admitted
+	// distributed is set if loops have only some of the statements that the estimate knows them by.
+	distributed bool
 }
 
 type nestKey struct {
@@ -109,6 +111,13 @@ func (c *Code) Rewritten(statements []*ast.Node) *Code {
 		Function: c.Function, Statements: statements, Loops: outline.Tops(),
 		outlined: outline.Program, written: written, nests: map[nestKey]admitted{},
 	}
+}
+
+// Distributed is Rewritten, for a step that has parted some loops' statements.
+func (c *Code) Distributed(statements []*ast.Node) *Code {
+	parted := c.Rewritten(statements)
+	parted.distributed = true
+	return parted
 }
 
 // Estimated finds the loop that has the same header in the function as it is written.
@@ -159,9 +168,21 @@ type Nest struct {
 
 type permitKey struct {
 	loop *flow.Loop
-	// depth is the number of loops that run in parallel, or 0 for a swap.
+	what change
+	// depth is the number of loops that run in parallel.
 	depth int
 }
+
+type change uint8
+
+const (
+	parallel change = iota
+	swap
+	transpose
+	interleave
+	distribute
+	hoist
+)
 
 type permitted struct {
 	permit *Permit

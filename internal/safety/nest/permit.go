@@ -18,6 +18,8 @@ type Permit struct {
 	Loop       *flow.Loop
 	Verdict    *deps.Verdict
 	Conditions []Condition
+	// Ordered is set if the loop's iterations may depend on each other.
+	Ordered bool
 }
 
 // Refusal lists the reasons why a change is not safe, the first being the main one.
@@ -37,7 +39,7 @@ func Reasons(err error) []string {
 // Its conditions are about the nest of some loops around l, or else about l's own.
 func (c *Code) Parallel(l *flow.Loop, depth int, around ...*flow.Loop) (*Permit, error) {
 	// What the file shows of its pointers and sizes may doom a guard, which would then only cost time.
-	for inner, left := l, depth; left > 0; left-- {
+	for inner, left := l, depth; left > 0 && !c.distributed; left-- {
 		if estimate := c.Estimate().Verdict(c.Estimated(inner)); !estimate.Independent {
 			return nil, Refusal(estimate.Reasons)
 		} else if len(inner.Children) != 1 {
@@ -52,7 +54,7 @@ func (c *Code) Parallel(l *flow.Loop, depth int, around ...*flow.Loop) (*Permit,
 	if err != nil {
 		return nil, err
 	}
-	return n.remember(permitKey{l, depth}, func() (*Permit, error) {
+	return n.remember(permitKey{l, parallel, depth}, func() (*Permit, error) {
 		loop := n.Detailed(l)
 		permit, err := n.permit(loop, n.analysis.Collapse(loop, depth))
 		if err != nil {
@@ -76,14 +78,34 @@ func stateIndependence(conditions []Condition) {
 
 // Swap permits exchanging a loop with the one that is its body.
 func (c *Code) Swap(l *flow.Loop) (*Permit, error) {
-	if estimate := c.Estimate().Swap(c.Estimated(l)); !estimate.Parallel {
+	return c.permitted(l, l, swap, (*deps.Analysis).Swap)
+}
+
+// Transpose permits that for a triangle.
+func (c *Code) Transpose(l *flow.Loop) (*Permit, error) {
+	return c.permitted(l, l, transpose, (*deps.Analysis).Transpose)
+}
+
+// Hoist permits making a loop's invariant calls before it. Its conditions are about the nest of a loop around l, or l's own.
+func (c *Code) Hoist(l, around *flow.Loop) (*Permit, error) {
+	return c.permitted(l, around, hoist, (*deps.Analysis).Hoist)
+}
+
+// Distribute permits starting another loop at each of some of a loop's statements. A loop is only ever asked about one set of cuts.
+func (c *Code) Distribute(l *flow.Loop, cuts []int) (*Permit, error) {
+	return c.permitted(l, l, distribute, func(a *deps.Analysis, l *flow.Loop) *deps.Verdict { return a.Distribute(l, cuts) })
+}
+
+// permitted puts a question about one loop to the estimate, and then for a proof.
+func (c *Code) permitted(l, around *flow.Loop, what change, ask func(*deps.Analysis, *flow.Loop) *deps.Verdict) (*Permit, error) {
+	if estimate := ask(c.Estimate(), c.Estimated(l)); !estimate.Parallel {
 		return nil, Refusal(estimate.Reasons)
 	}
-	n, err := c.Admit(l)
+	n, err := c.Admit(around)
 	if err != nil {
 		return nil, err
 	}
-	return n.remember(permitKey{loop: l}, func() (*Permit, error) { return n.permit(n.Detailed(l), n.analysis.Swap(n.Detailed(l))) })
+	return n.remember(permitKey{loop: l, what: what}, func() (*Permit, error) { return n.permit(n.Detailed(l), ask(n.analysis, n.Detailed(l))) })
 }
 
 // Compounds reports whether a total that the permit newly reorders feeds its own terms in a later iteration.

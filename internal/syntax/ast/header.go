@@ -1,5 +1,7 @@
 package ast
 
+import "slices"
+
 // Header is a for loop's header in OpenMP's canonical form.
 type Header struct {
 	Index *Var
@@ -59,6 +61,14 @@ func Canonical(loop *Node) (Header, string) {
 		}
 	}
 	return h, ""
+}
+
+// OnlyAsIndex reports whether the code under a node uses a variable only within loops that start by setting it.
+func (n *Node) OnlyAsIndex(v *Var) bool {
+	if h, why := Canonical(n); why == "" && h.Index == v {
+		return true
+	}
+	return !n.Is(v) && !slices.ContainsFunc(n.Kids, func(kid *Node) bool { return !kid.OnlyAsIndex(v) })
 }
 
 func stepAmount(step *Node, index *Var) *Node {

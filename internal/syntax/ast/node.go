@@ -189,6 +189,11 @@ func (n *Node) Walk(visit func(*Node) bool) {
 // Mentions reports whether v is named under the node.
 func (n *Node) Mentions(v *Var) bool { return n.Any(func(m *Node) bool { return m.Is(v) }) }
 
+// Sets reports whether v is declared or assigned under the node.
+func (n *Node) Sets(v *Var) bool {
+	return n.Any(func(m *Node) bool { return m.Kind == Decl && m.Var == v || m.Target().Is(v) })
+}
+
 // PathTo lists the nodes from n down to target, or is nil if target is not under n.
 func (n *Node) PathTo(target *Node) []*Node {
 	if n == target {
