@@ -31,6 +31,8 @@ type AdviseOptions struct {
 // Advice is the ranked options for each region of a file, those that matter most first.
 type Advice struct {
 	Regions []Region `json:"regions"`
+	// Faults lists the provable errors in directives that are in no region.
+	Faults []Fault `json:"faults,omitempty"`
 	// Warnings lists what could not be read, and UnreadLoops the loops that were lost with it.
 	Warnings    []parser.Warning `json:"warnings"`
 	UnreadLoops []parser.Warning `json:"unread"`
@@ -144,14 +146,6 @@ type Edit struct {
 type Rejection struct {
 	Variant string `json:"variant"`
 	Reason  string `json:"reason"`
-}
-
-// Fault is a provable error in an existing directive.
-type Fault struct {
-	// Kind is "race" or "map".
-	Kind    string `json:"kind"`
-	Line    int    `json:"line"`
-	Message string `json:"message"`
 }
 
 // BreakEven is the size from which a kind of change pays. Other sizes grow in proportion.

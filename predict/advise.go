@@ -80,6 +80,11 @@ func (p *Predictor) Advise(ctx context.Context, source Source, options AdviseOpt
 	if advice.timeline, err = a.timeline(a.source.unit.Whole.Runs(a.given()).Only()); err != nil {
 		return nil, err
 	}
+	for _, fn := range a.source.unit.Own(options.Function) {
+		if a.wants(fn.Def.Span) {
+			advice.Faults = append(advice.Faults, faultsOf(fn, fn.FaultsIn())...)
+		}
+	}
 	advice.Warnings = append(advice.Warnings, unit.Unused(functions, options.Set, advice.assumptions)...)
 	SortRegions(advice.Regions)
 	return advice, nil

@@ -411,9 +411,7 @@ func (s *search) region() (Region, error) {
 	out.settleChangeable()
 	out.comparePorts()
 	s.priceRewrites()
-	for _, fault := range s.site.Faults() {
-		out.Faults = append(out.Faults, Fault{fault.Kind(), fault.Directive.Span.Line(), fault.Message})
-	}
+	out.Faults = faultsOf(s.fn, s.fn.FaultsIn(s.site.Loops...))
 	s.findOffloadBreakEven()
 	for _, p := range s.chosen {
 		p.site.Forget()

@@ -172,6 +172,7 @@ func (f *adviseFlags) pageFacts(results []advised) report.PageFacts {
 
 func (f *adviseFlags) gated(all *report.Advice) bool {
 	return slices.Contains(f.failOn, "advice") && len(all.Choices()) > 0 || slices.ContainsFunc(all.Files, func(file *predict.Advice) bool {
-		return slices.Contains(f.failOn, "race") && slices.ContainsFunc(file.Regions, func(r predict.Region) bool { return len(r.Faults) > 0 && !r.Ignored })
+		inRegion := slices.ContainsFunc(file.Regions, func(r predict.Region) bool { return len(r.Faults) > 0 && !r.Ignored })
+		return slices.Contains(f.failOn, "race") && (inRegion || len(file.Faults) > 0)
 	})
 }

@@ -24,6 +24,7 @@ import (
 
 type inspected struct {
 	Loops    []inspect.Loop   `json:"loops"`
+	Faults   []inspect.Fault  `json:"faults,omitempty"`
 	Warnings []parser.Warning `json:"warnings"`
 	Unread   []parser.Warning `json:"unread"`
 }
@@ -62,7 +63,8 @@ func (p *project) inspect(source predict.Source) (inspected, error) {
 		return inspected{}, err
 	}
 	loops, unused, err := inspect.File(u, p.function, p.given(), threads)
-	return inspected{loops, append(file.Warnings(), unused...), file.UnreadLoops()}, err
+	strays, strayErr := inspect.Strays(u, p.function)
+	return inspected{loops, strays, append(file.Warnings(), unused...), file.UnreadLoops()}, cmp.Or(err, strayErr)
 }
 
 func (p *project) inspectAll(ctx context.Context, args []string) error {
@@ -77,16 +79,16 @@ func (p *project) inspectAll(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	all := inspected{[]inspect.Loop{}, []parser.Warning{}, []parser.Warning{}}
+	all := inspected{[]inspect.Loop{}, nil, []parser.Warning{}, []parser.Warning{}}
 	keepSharedUnused(results, func(r *inspected) (*[]parser.Warning, bool) { return &r.Warnings, len(r.Loops) > 0 })
 	for _, r := range results {
-		all = inspected{append(all.Loops, r.Loops...), append(all.Warnings, r.Warnings...), append(all.Unread, r.Unread...)}
+		all = inspected{append(all.Loops, r.Loops...), append(all.Faults, r.Faults...), append(all.Warnings, r.Warnings...), append(all.Unread, r.Unread...)}
 	}
 	if p.warn(all.Warnings, all.Unread); len(all.Loops) == 0 && len(results) > 0 {
 		say("%s: warning: has no loop that could be read", shownName(args[0]))
 		p.failed = p.failed || p.strict
 	}
-	return p.finish(p.show(all, func(t *report.Terminal) { t.Loops(all.Loops) }))
+	return p.finish(p.show(all, func(t *report.Terminal) { t.Loops(all.Loops, all.Faults) }))
 }
 
 func graphCommand() *cobra.Command {

@@ -105,7 +105,7 @@ func (a *Advice) Document() any {
 		Program *predict.Run `json:"program,omitempty"`
 		*predict.Advice
 		Verified []Verified `json:"verified,omitempty"`
-	}{a.Run(), &predict.Advice{Regions: regions, Warnings: warnings, UnreadLoops: unread}, a.Verified}
+	}{a.Run(), &predict.Advice{Regions: regions, Faults: a.Strays(), Warnings: warnings, UnreadLoops: unread}, a.Verified}
 }
 
 func (a *Advice) verified(r predict.Region, o predict.Option) Verified {
@@ -121,6 +121,7 @@ func (a *Advice) verified(r predict.Region, o predict.Option) Verified {
 func (t *Terminal) Advice(a *Advice) {
 	var minor []predict.Region
 	regions, bases, starred := a.regions(), map[string]bool{}, false
+	t.faults(a.Strays())
 	switch run := a.Run(); {
 	case run != nil && a.Partial:
 		t.line(bold, 0, "%s", runTitle(run))
@@ -129,7 +130,9 @@ func (t *Terminal) Advice(a *Advice) {
 		t.firstScreen(a, run)
 		t.WriteString("\n")
 		if a.Brief {
-			t.faults(regions)
+			for _, r := range slices.DeleteFunc(regions, func(r predict.Region) bool { return r.Ignored }) {
+				t.faults(r.Faults)
+			}
 			t.Note("All times are predictions.")
 			return
 		}
@@ -170,17 +173,29 @@ func (t *Terminal) Advice(a *Advice) {
 	}
 }
 
-func faultKind(f predict.Fault) string {
-	return map[string]string{"race": "Race", "map": "Wrong map"}[f.Kind]
+// fixWords puts a mended directive on one line.
+func fixWords(directive string) string {
+	return prefixed("; the fix is ", strings.Join(strings.Fields(strings.ReplaceAll(directive, "\\", "")), " "))
 }
 
-func (t *Terminal) faults(regions []predict.Region) {
-	for _, r := range regions {
-		for _, f := range r.Faults {
-			if !r.Ignored {
-				t.line(red, 0, "%s at %s:%d: %s", faultKind(f), r.File, f.Line, f.Message)
-			}
-		}
+func faultWords(f predict.Fault) string {
+	if f.Fix == nil {
+		return f.Message
+	}
+	return f.Message + fixWords(f.Fix.Text)
+}
+
+// Strays lists the faults that are in no region.
+func (a *Advice) Strays() (faults []predict.Fault) {
+	for _, file := range a.Files {
+		faults = append(faults, file.Faults...)
+	}
+	return faults
+}
+
+func (t *Terminal) faults(faults []predict.Fault) {
+	for _, f := range faults {
+		t.line(red, 0, "%s at %s:%d: %s", FaultTitle(f.Kind), f.File, f.Line, faultWords(f))
 	}
 }
 
@@ -211,7 +226,7 @@ func (t *Terminal) basisNote(bases map[string]bool) {
 func (t *Terminal) region(a *Advice, r predict.Region) {
 	t.line(bold, 0, "%s:%d  %s  %s as written on %s%s", r.File, r.Line, r.Function, Seconds(r.Baseline.Seconds), r.Baseline.Device, standing(r))
 	for _, f := range r.Faults {
-		t.line(red, 2, "%s on line %d: %s", faultKind(f), f.Line, f.Message)
+		t.line(red, 2, "%s on line %d: %s", FaultTitle(f.Kind), f.Line, faultWords(f))
 	}
 	for _, d := range r.Diagnoses {
 		t.line(normal, 2, "Line %d: %s", d.Line, diagnosed(d))
@@ -406,12 +421,15 @@ func (a *Advice) GCC() []byte {
 	policy.Offload = true
 	all := slices.Concat(a.Program().Choose(policy), a.Program().PassedOver(policy))
 	for _, file := range a.Files {
+		for _, f := range file.Faults {
+			say(&predict.Region{File: f.File}, f.Line, 1, "warning", faultWords(f)+" ["+FaultRule(f.Kind)+"]")
+		}
 		choices := file.Own(all)
 		slices.SortStableFunc(choices, func(a, b predict.Choice) int { return a.Region.Line - b.Region.Line })
 		for _, r := range slices.SortedFunc(slices.Values(file.Regions), func(a, b predict.Region) int { return a.Line - b.Line }) {
 			for _, f := range r.Faults {
 				if !r.Ignored {
-					say(&r, f.Line, 1, "warning", f.Message+" ["+map[string]string{"race": Race, "map": WrongMap}[f.Kind]+"]")
+					say(&r, f.Line, 1, "warning", faultWords(f)+" ["+FaultRule(f.Kind)+"]")
 				}
 			}
 			for _, d := range r.Diagnoses {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/url"
@@ -38,7 +39,7 @@ func (r *Review) SARIF(version string) any {
 		}
 		if len(replacements) > 0 {
 			result["fixes"] = []object{
-				{"description": object{"text": f.Variant}, "artifactChanges": []object{{"artifactLocation": file, "replacements": replacements}}},
+				{"description": object{"text": cmp.Or(f.Variant, "mend the directive")}, "artifactChanges": []object{{"artifactLocation": file, "replacements": replacements}}},
 			}
 		}
 		results = append(results, result)

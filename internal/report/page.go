@@ -124,6 +124,9 @@ func (a *Advice) pageFile(id string, file *predict.Advice, loops []inspect.Loop,
 	for _, w := range slices.Concat(file.Warnings, file.UnreadLoops) {
 		out.Notes = append(out.Notes, w.String())
 	}
+	for _, f := range file.Faults {
+		out.Notes = append(out.Notes, fmt.Sprintf("Line %d: %s", f.Line, faultWords(f)))
+	}
 	for _, r := range file.Regions {
 		total += r.Baseline.Seconds
 	}

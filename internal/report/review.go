@@ -10,10 +10,11 @@ import (
 
 // The rules' ids, which never change.
 const (
-	Race     = "race"
-	WrongMap = "wrong-map"
-	Slowdown = "slowdown"
-	Advised  = "advice"
+	Race        = "race"
+	WrongMap    = "wrong-map"
+	WrongClause = "wrong-clause"
+	Slowdown    = "slowdown"
+	Advised     = "advice"
 )
 
 type rule struct {
@@ -32,6 +33,7 @@ var rules = []rule{
 		"error",
 	},
 	{WrongMap, "Wrong map clause", "A map clause misses data that the loop uses, or copies it the wrong way. Correct its section or direction.", "race", "error"},
+	{WrongClause, "Wrong sharing clause", "A clause leaves each thread's copy of a variable unset, and the code reads it. Use firstprivate or reduction.", "race", "error"},
 	{
 		Slowdown,
 		"Predicted slowdown",
@@ -46,6 +48,16 @@ var rules = []rule{
 		"advice",
 		"note",
 	},
+}
+
+// FaultRule is the rule for a kind of fault.
+func FaultRule(kind string) string {
+	return map[string]string{"race": Race, "map": WrongMap, "clause": WrongClause}[kind]
+}
+
+// FaultTitle names a kind of fault.
+func FaultTitle(kind string) string {
+	return map[string]string{"race": "Data race", "map": "Wrong map", "clause": "Wrong clause"}[kind]
 }
 
 func ruleIndex(id string) int {

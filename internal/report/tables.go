@@ -58,8 +58,11 @@ func (t *Terminal) Scores(file string, scores []*predict.Score) {
 	t.Note("Energy comes from power figures, and has not been checked against a meter.")
 }
 
-// Loops writes a tree of loops with their counts and verdicts.
-func (t *Terminal) Loops(loops []inspect.Loop) {
+// Loops writes the faults that are in no loop, and a tree of loops with their counts and verdicts.
+func (t *Terminal) Loops(loops []inspect.Loop, strays []inspect.Fault) {
+	for _, f := range strays {
+		t.line(red, 0, "%s:%d: %s: %s%s", f.File, f.Line, f.Kind, f.Message, fixWords(f.Fix))
+	}
 	for i, l := range loops {
 		if i == 0 || l.Function != loops[i-1].Function || l.File != loops[i-1].File {
 			t.line(bold, 0, "%s  %s", l.File, l.Function)
@@ -96,7 +99,7 @@ func (t *Terminal) loop(l inspect.Loop, indent int) {
 		t.line(faint, indent+4, "has: omp %s", directive)
 	}
 	for _, f := range l.Faults {
-		t.line(red, indent+4, "%s: %s", f.Kind, f.Message)
+		t.line(red, indent+4, "%s: %s%s", f.Kind, f.Message, fixWords(f.Fix))
 	}
 	for _, reason := range l.Reasons {
 		t.line(normal, indent+4, "because %s", reason)

@@ -90,6 +90,9 @@ func (b *builder) plainExpression(n *ast.Node) *Value {
 
 func (b *builder) variable(n *ast.Node) *Value {
 	b.checkName(n)
+	if b.construct != nil && !b.Exact() && !b.options.Unroll && !n.Var.InMemory() {
+		b.Reads = append(b.Reads, Use{b.point(n), n.Var})
+	}
 	if slot := b.slot(n.Var); slot >= 0 {
 		return b.markRead(b.held[slot])
 	}
@@ -281,7 +284,7 @@ func (b *builder) assignment(n *ast.Node) *Value {
 	}
 	if inRegister {
 		b.checkName(target)
-		b.Writes = append(b.Writes, Write{b.point(n), target.Var})
+		b.Writes = append(b.Writes, Use{b.point(n), target.Var})
 		value = b.assignVariable(target.Var, value)
 	} else {
 		value = b.convertTo(value, target.Type)

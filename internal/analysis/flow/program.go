@@ -23,7 +23,8 @@ type Program struct {
 	Calls      []*Call
 	Constructs []*Construct
 	Visits     []Visit
-	Writes     []Write
+	// Reads holds only those under a directive, and only in an estimate of the code as it is written.
+	Writes, Reads []Use
 	// Parameters holds what the function is given, and Results what it may return.
 	Parameters, Results []*Value
 	// Irregular says why the control flow is not known, if it is not.
@@ -215,8 +216,8 @@ type Access struct {
 	Scans bool
 }
 
-// Write is an assignment to a scalar variable.
-type Write struct {
+// Use is a read of a scalar variable, or an assignment to one.
+type Use struct {
 	Point
 	Var *ast.Var
 }
@@ -242,7 +243,10 @@ type Construct struct {
 	// Clauses holds the value of each clause that takes one, by name.
 	Clauses map[string]*Value
 	Maps    []Mapping
-	before  Scope
+	// EndOrder is the Order of the last point under it, and FirstID the ID of the first value made there.
+	EndOrder int
+	FirstID  int32
+	before   Scope
 }
 
 // Within finds the innermost construct, from c outwards, that satisfies test.
@@ -260,6 +264,8 @@ type Mapping struct {
 	Always    bool
 	// Start and Bytes give the memory. Bytes is nil if the item does not tell.
 	Start, Bytes *Value
+	// Pointee is what a pointer that is named without a section holds.
+	Pointee *Value
 }
 
 // Visit says that Node runs wherever the point is reached.
@@ -316,8 +322,8 @@ func (s Scope) Sees(v *ast.Var) bool {
 }
 
 // WritesIn lists the assignments to scalar variables that a loop's iterations make.
-func (p *Program) WritesIn(l *Loop) []Write {
-	first, _ := slices.BinarySearchFunc(p.Writes, l.Order, func(w Write, order int) int { return w.Order - order })
+func (p *Program) WritesIn(l *Loop) []Use {
+	first, _ := slices.BinarySearchFunc(p.Writes, l.Order, func(w Use, order int) int { return w.Order - order })
 	end := first
 	for end < len(p.Writes) && l.Encloses(p.Writes[end].Loop) {
 		end++

@@ -207,7 +207,7 @@ var valuedClauses = [...]string{"if", "num_threads", "num_teams", "thread_limit"
 
 func (b *builder) directive(n *ast.Node, stacked []*Construct) {
 	d := n.Directive
-	c := &Construct{Point: b.point(n), Directive: d, Clauses: map[string]*Value{}}
+	c := &Construct{Point: b.point(n), Directive: d, Clauses: map[string]*Value{}, FirstID: int32(b.Size())}
 	for _, name := range valuedClauses {
 		if arg := d.Arg(name); arg != nil {
 			c.Clauses[name] = b.expression(arg)
@@ -220,8 +220,12 @@ func (b *builder) directive(n *ast.Node, stacked []*Construct) {
 		}
 		if d.Has("target") && (clause.Name == "map" || clause.Name == "to" || clause.Name == "from") {
 			for _, item := range clause.Args {
-				start, bytes := b.section(item)
-				c.Maps = append(c.Maps, Mapping{Node: item, Direction: direction, Always: clause.Always || d.Has("update"), Start: start, Bytes: bytes})
+				m := Mapping{Node: item, Direction: direction, Always: clause.Always || d.Has("update")}
+				m.Start, m.Bytes = b.section(item)
+				if slot := b.slot(item.Var); m.Start == nil && slot >= 0 {
+					m.Pointee = b.held[slot]
+				}
+				c.Maps = append(c.Maps, m)
 			}
 		}
 	}
@@ -238,7 +242,7 @@ func (b *builder) directive(n *ast.Node, stacked []*Construct) {
 		before = slices.Clone(b.held)
 	}
 	b.statement(n.Body())
-	b.construct, b.stacked = c.Construct, nil
+	b.construct, b.stacked, c.EndOrder = c.Construct, nil, b.order
 	if b.outlining() {
 		b.afterDirective(c, before)
 	}

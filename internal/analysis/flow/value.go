@@ -9,6 +9,7 @@ package flow
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
 
 	"github.com/loopcast/loopcast/internal/analysis/alias"
@@ -162,6 +163,29 @@ func (v *Value) Float() float64 { return math.Float64frombits(uint64(v.Bits)) }
 
 // Is reports whether v is the integer constant c, written as a number.
 func (v *Value) Is(c int64) bool { return v.Op == Const && v.Type.Class != Real && v.Bits == c }
+
+// IsKnown reports whether there is a value, and it is the integer constant c, named or not.
+func (v *Value) IsKnown(c int64) bool {
+	if v == nil {
+		return false
+	}
+	known, constant := v.Constant()
+	return constant && known == c
+}
+
+// Any reports whether v, or a value that it is made from, satisfies test.
+func (v *Value) Any(test func(*Value) bool) bool {
+	seen := map[*Value]bool{}
+	var search func(v *Value) bool
+	search = func(v *Value) bool {
+		if seen[v] {
+			return false
+		}
+		seen[v] = true
+		return test(v) || slices.ContainsFunc(v.Args, search)
+	}
+	return search(v)
+}
 
 // Level is the depth of the deepest loop with which v varies, or 0.
 func (v *Value) Level() int { return max(bits.Len64(v.Varies)-1, 0) }

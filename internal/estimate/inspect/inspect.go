@@ -41,11 +41,33 @@ type Loop struct {
 	Loops      []Loop   `json:"loops"`
 }
 
-// Fault is a race or a wrong map clause.
+// Fault is a provable error in a directive.
 type Fault struct {
 	Kind    string `json:"kind"`
+	File    string `json:"file"`
 	Line    int    `json:"line"`
 	Message string `json:"message"`
+	// Fix is the directive as it should be, where that is certain.
+	Fix string `json:"fix,omitempty"`
+}
+
+func describeFault(fn *unit.Function, f faults.Fault) Fault {
+	fault := Fault{Kind: f.Kind, File: fn.Def.Span.File(), Line: f.Line, Message: f.Message}
+	if f.Fix != nil {
+		fault.Fix = f.Fix.Text
+	}
+	return fault
+}
+
+// Strays lists the faults that are in no loop, of one function, or of all if name is empty.
+func Strays(u *unit.Unit, name string) (list []Fault, err error) {
+	defer unit.Guard(u.Source.Name, &err)
+	for _, fn := range u.Own(name) {
+		for _, fault := range fn.FaultsIn() {
+			list = append(list, describeFault(fn, fault))
+		}
+	}
+	return list, nil
 }
 
 // File describes the loops of one function, or of all if name is empty. It warns of given sizes that none uses.
@@ -104,8 +126,7 @@ func function(fn *unit.Function, given unit.Given, threads int) (list []Loop) {
 }
 
 func (d describer) describe(l *flow.Loop) Loop {
-	analysis := d.fn.Deps()
-	original := analysis.Loops[l.Index]
+	original := d.fn.Deps().Loops[l.Index]
 	count := d.counter.Iterations(l)
 	out := Loop{
 		File: l.Node.Span.File(), Function: d.fn.Name, Line: l.Line(), EndLine: l.Node.Span.EndLine(),
@@ -127,8 +148,10 @@ func (d describer) describe(l *flow.Loop) Loop {
 	for _, c := range l.Directives() {
 		out.Directives = append(out.Directives, c.Directive.String())
 	}
-	for _, fault := range faults.Of(analysis, d.region.Surroundings, original) {
-		out.Faults = append(out.Faults, Fault{fault.Kind(), fault.Directive.Span.Line(), fault.Message})
+	for _, fault := range d.fn.FaultsIn(original) {
+		if fault.Loop == original {
+			out.Faults = append(out.Faults, describeFault(d.fn, fault))
+		}
 	}
 	for _, child := range l.Children {
 		if child.Via == nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/loops"
 	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/internal/safety/deps"
+	"github.com/loopcast/loopcast/internal/safety/faults"
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
@@ -39,6 +40,7 @@ type Function struct {
 	// Deps estimates that program's dependences.
 	Deps   func() *deps.Analysis
 	safety func() *nest.Function
+	faults func() []faults.Fault
 	// constants holds the names of the constants that --set could override.
 	constants func() map[string]bool
 	// inputs holds the type of every name that can be set.
@@ -70,6 +72,7 @@ func (u *Unit) Adopt(fn *ast.Function) *Function {
 	f.safety = sync.OnceValue(func() *nest.Function { return nest.NewFunction(u.estimates(), fn, u.settings) })
 	f.Deps = func() *deps.Analysis { return f.safety().Estimate() }
 	f.Program = func() *flow.Program { return f.Deps().Program }
+	f.faults = sync.OnceValue(f.findFaults)
 	f.fromMemory = sync.OnceValue(f.findFromMemory)
 	f.inputs = sync.OnceValue(f.findInputs)
 	f.constants = sync.OnceValue(func() map[string]bool {
@@ -86,13 +89,7 @@ func (u *Unit) Adopt(fn *ast.Function) *Function {
 
 // WithLoops lists the functions of the file's own text that have loops.
 func (u *Unit) WithLoops() []*Function {
-	var list []*Function
-	for _, fn := range u.Functions {
-		if fn.Def.Span.Source == u.Source && fn.Def.Any((*ast.Node).IsLoop) {
-			list = append(list, u.functions[fn])
-		}
-	}
-	return list
+	return slices.DeleteFunc(u.Own(""), func(fn *Function) bool { return !fn.Def.Any((*ast.Node).IsLoop) })
 }
 
 // ErrNoFunction is the cause when a file lacks a named function.

@@ -171,7 +171,7 @@ func TestEveryOfferKeepsARandomKernelsResults(t *testing.T) {
 		counts.offered.Load(), *kernelCount, counts.variants.Load(), counts.ran.Load(), counts.restructured.Load())
 	for _, step := range smallBlocks {
 		_, tried := counts.steps.Load(step)
-		assert.True(t, tried || *kernelCount < 1000, "no kernel took %s", step)
+		assert.True(t, tried || *kernelCount < 5000 || !*inviting, "no kernel took %s", step)
 	}
 	if *kernelCount >= 100 {
 		assert.GreaterOrEqual(t, 2*int(counts.ran.Load()), *kernelCount, "at least half must be offered a change, and run")

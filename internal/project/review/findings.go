@@ -81,10 +81,7 @@ func (n *region) newFaults() []faults.Fault {
 
 func (f *finder) faults(n *region) (findings []report.Finding) {
 	for _, fault := range n.newFaults() {
-		line, rule, title := fault.Directive.Span.Line(), report.Race, "Data race"
-		if fault.Kind() != "race" {
-			rule, title = report.WrongMap, "Wrong map"
-		}
+		line, rule, title := fault.Line, report.FaultRule(fault.Kind), report.FaultTitle(fault.Kind)
 		if fault.Directive.Span.Source != f.text || !f.added[line] && f.added[f.anchor(n)] {
 			line = f.anchor(n)
 		}

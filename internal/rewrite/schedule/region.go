@@ -5,7 +5,6 @@ import (
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/safety/deps"
-	"github.com/loopcast/loopcast/internal/safety/faults"
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/safety/openmp"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
@@ -216,18 +215,6 @@ func (r *Region) Portable() bool {
 	return !slices.ContainsFunc(r.Loops, func(l *flow.Loop) bool {
 		return slices.ContainsFunc(l.Calls, func(call *flow.Call) bool { return call.Hazard != "" })
 	})
-}
-
-// Faults lists the provable errors in the region's directives.
-func (r *Region) Faults() (found []faults.Fault) {
-	for _, l := range r.ownLoops() {
-		for _, fault := range faults.Of(r.Analysis, r.Surroundings, l) {
-			if !slices.Contains(found, fault) {
-				found = append(found, fault)
-			}
-		}
-	}
-	return found
 }
 
 // Offloaded reports whether the region, as written, runs something on a GPU.

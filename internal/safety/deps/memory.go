@@ -56,6 +56,8 @@ type search struct {
 	constants  *prover
 	conditions Conditions
 	queries    int
+	// large is the size at which a conflict is shown to happen.
+	large int64
 }
 
 // maxQueries bounds the pairs that are tested in one loop, and maxPairs the pairs of arrays that it may have to keep apart.
@@ -68,7 +70,7 @@ const (
 
 func (a *Analysis) newSearch(scope *flow.Loop, o order) *search {
 	p := a.newProver(scope, flow.Algebra{ExpandFrom: 1, Resolve: true})
-	return &search{prover: p, orderOf: func(_, _ *flow.Access) order { return o }}
+	return &search{prover: p, large: 200, orderOf: func(_, _ *flow.Access) order { return o }}
 }
 
 // distinctAccesses drops repeats, and what belongs to one iteration alone.
@@ -217,7 +219,7 @@ func (s *search) ruledOut(c Conflict) bool {
 		return true
 	case !s.Exact():
 		return s.unlikely(c, collision)
-	case s.isUpdate(s.scope, c.Store) && s.isUpdate(s.scope, c.Other) && s.expected(c):
+	case s.IsUpdate(s.scope, c.Store) && s.IsUpdate(s.scope, c.Other) && s.expected(c):
 		return false
 	}
 	return s.ruledOutByLongRows(c) || s.ruledOutByValues(collision)
@@ -242,7 +244,7 @@ func (a *Analysis) checkMemory(l *flow.Loop, v *Verdict) {
 		}
 		switch {
 		case c.tangle == "" && private[root]:
-		case c.tangle == "" && a.isUpdate(l, c.Store) && a.isUpdate(l, c.Other):
+		case c.tangle == "" && a.IsUpdate(l, c.Store) && a.IsUpdate(l, c.Other):
 			updated = appendNew(updated, c.Store, c.Other)
 		default:
 			v.refuse("%s", c)

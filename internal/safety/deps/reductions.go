@@ -33,8 +33,13 @@ func (a *Analysis) chainOf(phi *flow.Value) *chain {
 	return c
 }
 
-// IsTotal reports whether a loop only combines values into a Phi's variable.
-func (a *Analysis) IsTotal(phi *flow.Value) bool { return a.chainOf(phi) != nil }
+// TotalOf gives the operator with which a loop only combines values into a Phi's variable, or "".
+func (a *Analysis) TotalOf(phi *flow.Value) string {
+	if c := a.chainOf(phi); c != nil {
+		return c.op
+	}
+	return ""
+}
 
 // checkReduction notes the ways in which combining each thread's total differs from going through the terms in order.
 func (a *Analysis) checkReduction(c *chain, v *Verdict) {

@@ -46,7 +46,7 @@ func (a *Analysis) checkCarried(phi *flow.Value, inOrder bool, v *Verdict) {
 		a.checkReduction(c, v)
 		return
 	}
-	if step := a.linearStep(phi); step != nil && inOrder && !a.stepMayWrap(phi) {
+	if step := a.LinearStep(phi); step != nil && inOrder && !a.stepMayWrap(phi) {
 		v.Linear = append(v.Linear, Linear{variable, step})
 		return
 	}
@@ -54,8 +54,8 @@ func (a *Analysis) checkCarried(phi *flow.Value, inOrder bool, v *Verdict) {
 		variable.Name, a.lineOfWrite(phi.Loop, variable))
 }
 
-// linearStep writes what each iteration adds to a variable, as a linear clause takes it, or returns nil.
-func (a *Analysis) linearStep(phi *flow.Value) *ast.Node {
+// LinearStep writes what each iteration adds to a variable, as a linear clause takes it, or returns nil.
+func (a *Analysis) LinearStep(phi *flow.Value) *ast.Node {
 	t := phi.Var.Type
 	if phi.Step == nil || t.Kind == ast.Unknown || t.Enum {
 		return nil

@@ -66,7 +66,8 @@ func twins(l *flow.Loop, access *flow.Access) []*flow.Access {
 	})
 }
 
-func (a *Analysis) isUpdate(l *flow.Loop, access *flow.Access) bool {
+// IsUpdate reports whether an access is part of a statement that only combines a value into its target.
+func (a *Analysis) IsUpdate(l *flow.Loop, access *flow.Access) bool {
 	return !slices.ContainsFunc(twins(l, access), func(twin *flow.Access) bool { return a.updateOf(l, twin) == nil })
 }
 

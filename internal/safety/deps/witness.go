@@ -58,27 +58,81 @@ func (a *Analysis) Repeats(band []*flow.Loop, point flow.Point) bool {
 	return s.happens(func(p *prover) poly.Formula { return poly.And(differIn(band)(p, 0, 1), p.at(point, 0), p.at(point, 1)) }, nil)
 }
 
-// Races describes, for a few arrays, a conflict between iterations of a band that does happen and that matters.
-func (a *Analysis) Races(band []*flow.Loop, accesses []*flow.Access, matters func(Conflict) bool) (messages []string) {
-	s := a.newSearch(band[0], differIn(band))
+// Division says which iterations of a band may run at once.
+type Division struct {
+	Band []*flow.Loop
+	// Unless they are 0, iterations in one Chunk share a thread, and those at least Reach apart never meet.
+	Chunk, Reach int64
+}
+
+func (d Division) apart(p *prover, first, second int) poly.Formula {
+	ways := []poly.Formula{differIn(d.Band)(p, first, second)}
+	earlier, later := p.of(d.Band[0].Counter, first), p.of(d.Band[0].Counter, second)
+	if d.Chunk > 1 {
+		edge := poly.Of(p.extraAtom(extraKey{role: 'c'}, true)).Scale(d.Chunk)
+		ways = append(ways, poly.Above(edge, earlier), poly.AtLeast(later, edge))
+	}
+	if d.Reach > 0 {
+		ways = append(ways, poly.Above(earlier.Shift(d.Reach), later))
+	}
+	return poly.And(ways...)
+}
+
+// Races lists, for a few arrays, a conflict that does happen between an earlier and a later iteration's accesses that are concurrent.
+func (a *Analysis) Races(d Division, accesses []*flow.Access, concurrent func(earlier, later *flow.Access) bool) (races []Conflict) {
+	l := d.Band[0]
+	s := a.newSearch(l, nil)
+	s.large = max(s.large, 4*d.Chunk)
+	s.orderOf = func(earlier, later *flow.Access) order {
+		if concurrent(earlier, later) {
+			return d.apart
+		}
+		return never
+	}
 	seen := map[string]bool{}
-	accesses = slices.DeleteFunc(slices.Clone(accesses), func(access *flow.Access) bool { return fresh(access.Address.Root(), band[0]) })
+	accesses = slices.DeleteFunc(slices.Clone(accesses), func(access *flow.Access) bool { return fresh(access.Address.Root(), l) })
 	s.conflicts(accesses, func(c Conflict) bool {
-		name := c.Store.Address.Label()
-		if c.tangle != "" || seen[name] || !matters(c) {
-			return true
+		if name := c.Store.Address.Label(); c.tangle == "" && !seen[name] && s.collisionHappens(c, poly.Formula{}) {
+			seen[name], races = true, append(races, c)
 		}
-		distance := s.offset(c.Store.Address, 0).Minus(s.offset(c.Other.Address, 1))
-		collides := func(p *prover) poly.Formula {
-			return poly.And(s.collide(p, c), p.atStartOfRows(c.Store.Loop, band[0], 0), p.atStartOfRows(c.Other.Loop, band[0], 1))
-		}
-		if s.happens(collides, distance.Atoms()) {
-			seen[name] = true
-			messages = append(messages, c.certainly())
-		}
-		return len(messages) < maxReasons
+		return len(races) < maxReasons
 	})
-	return messages
+	return races
+}
+
+func (s *search) collisionHappens(c Conflict, given poly.Formula) bool {
+	distance := s.offset(c.Store.Address, 0).Minus(s.offset(c.Other.Address, 1))
+	return s.happens(func(p *prover) poly.Formula {
+		return poly.And(given, s.collide(p, c), p.atStartOfRows(c.Store.Loop, s.scope, 0), p.atStartOfRows(c.Other.Loop, s.scope, 1))
+	}, distance.Atoms())
+}
+
+// Meet reports whether two accesses to one array, in the same iteration of the loops that they share, do reach one element.
+// If first and second are loops round each, it must be in different iterations of those.
+func (a *Analysis) Meet(x, y *flow.Access, first, second *flow.Loop) bool {
+	var scope *flow.Loop
+	for _, l := range slices.Concat(x.Loop.Path(), y.Loop.Path()) {
+		if scope == nil && !(l.Encloses(x.Loop) && l.Encloses(y.Loop)) {
+			scope = l
+		}
+	}
+	if scope == nil {
+		return x.Address == y.Address
+	}
+	for _, access := range []*flow.Access{x, y} {
+		for v := access.Address; v != v.Root(); v = v.Args[0] {
+			if v.Op != flow.Member && (v.Op != flow.Offset || !Decidable(v.Args[1], scope)) {
+				return false
+			}
+		}
+	}
+	s := a.newSearch(scope, nil)
+	var differ poly.Formula
+	if first != nil {
+		one, other := s.of(first.Counter, 0), s.of(second.Counter, 1)
+		differ = poly.Or(poly.Above(one, other), poly.Above(other, one))
+	}
+	return s.collisionHappens(Conflict{Store: x, Other: y}, differ)
 }
 
 // atStartOfRows keeps to the first iteration of each loop whose length is data, since the author may know it to be short.
@@ -92,10 +146,14 @@ func (p *prover) atStartOfRows(l, scope *flow.Loop, side int) poly.Formula {
 	return poly.And(firsts...)
 }
 
-func (c Conflict) certainly() string {
+// Certainly words a conflict that does happen.
+func (c Conflict) Certainly() string {
 	store, other := c.Store, c.Other
 	if store == other {
 		return fmt.Sprintf("different iterations write the same element as %s on line %d", Describe(store), store.Line())
+	}
+	if store.Address == other.Address && store.Line() == other.Line() {
+		return fmt.Sprintf("different iterations update the same element as %s on line %d", Describe(store), store.Line())
 	}
 	verb := "read"
 	if other.Store {
@@ -128,7 +186,8 @@ func (s *search) happens(statement func(*prover) poly.Formula, subscripts []poly
 		}
 	}
 	slices.Sort(free)
-	const large, short = 200, 6
+	const short = 6
+	large := s.large
 	choices := []func(rank int64, atom poly.Atom) int64{
 		func(int64, poly.Atom) int64 { return large },
 		func(rank int64, _ poly.Atom) int64 { return large + 7*rank },

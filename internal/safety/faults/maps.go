@@ -12,7 +12,7 @@ import (
 
 // mapped is one array of an offloaded loop, with the clause that maps it.
 type mapped struct {
-	*deps.Analysis
+	*checker
 	openmp.Presence
 	loop      *flow.Loop
 	footprint deps.Footprint
@@ -21,50 +21,53 @@ type mapped struct {
 	certain []*flow.Access
 }
 
-// wrongMaps checks the map clauses that cover an offloaded loop against what it touches.
-func wrongMaps(a *deps.Analysis, around openmp.Surroundings, l *flow.Loop) (faults []Fault) {
-	if !slices.ContainsFunc(l.Directives(), func(c *flow.Construct) bool { return c.Directive.Offloads() }) {
-		return nil
+// checkMaps checks the map clauses that cover the loops of a target region against what they touch.
+func (k *checker) checkMaps(target *flow.Construct) {
+	for _, l := range target.Loop.Children {
+		if l.Construct.Within((*ast.Directive).Offloads) == target {
+			k.checkMapsOf(l, target)
+		}
 	}
-	footprint := a.Footprint(l)
+}
+
+func (k *checker) checkMapsOf(l *flow.Loop, target *flow.Construct) {
+	footprint := k.Footprint(l)
 	checked := map[*flow.Value]bool{}
 	for _, access := range l.Accesses {
 		root := access.Address.Root()
-		m := mapped{Analysis: a, Presence: openmp.PresenceOf(root, l.Construct), loop: l, footprint: footprint, root: root}
-		if checked[root] || m.Owner == nil || m.Owner.Directive.Partial || m.Mapping.Start.Root() != root {
+		m := mapped{checker: k, Presence: openmp.PresenceOf(root, l.Construct), loop: l, footprint: footprint, root: root}
+		if checked[root] || m.Owner == nil || !understood(m.Owner.Directive) || m.Mapping.Start.Root() != root {
 			continue
 		}
 		checked[root] = true
 		m.certain = slices.DeleteFunc(slices.Clone(l.Accesses), func(other *flow.Access) bool {
-			return other.Address.Root() != root || !footprint.Certain(other)
+			return other.Address.Root() != root || !footprint.Certain(other) || len(guardsWithin(l.Point, target)) > 0
 		})
-		message := m.wrongSection(around)
-		if message == "" && !m.mayBePresent(around) {
-			message = m.wrongDirection()
-		}
-		if message != "" {
-			faults = append(faults, Fault{Directive: m.Owner.Directive, Message: message})
+		if message := m.wrongSection(); message != "" {
+			k.report(Map, m.Owner, flow.Point{Loop: l}, nil, "%s", message)
+		} else if message := m.wrongDirection(); message != "" && !m.mayBePresent() {
+			k.report(Map, m.Owner, flow.Point{Loop: l}, moving(m.Mapping.Node, "map", "tofrom", nil), "%s", message)
 		}
 	}
-	return faults
 }
 
 func (m mapped) item() string { return ast.Format(m.Mapping.Node) }
 
 // mayBePresent reports whether other directives may move the data, so that the clause's direction proves nothing.
-func (m mapped) mayBePresent(around openmp.Surroundings) bool {
+func (m mapped) mayBePresent() bool {
 	// With alloc, a function says that its caller has put the data there.
 	fromCaller := m.Mapping.Direction == "alloc" && m.root.Op != flow.Object && !m.Code.AllCallsKnown(m.Function)
-	return around.DataOnDevice || fromCaller || openmp.CopiesByHand(m.Program)
+	return m.around.DataOnDevice || fromCaller || openmp.CopiesByHand(m.Program)
 }
 
-func (m mapped) wrongSection(around openmp.Surroundings) string {
-	if m.Mapping.Bytes == nil {
+func (m mapped) wrongSection() string {
+	ofRoot := func(other flow.Mapping) bool { return other.Node != m.Mapping.Node && other.Start != nil && other.Start.Root() == m.root }
+	if m.Mapping.Bytes == nil || m.Mapping.Node.Kind == ast.Member || slices.ContainsFunc(m.Owner.Maps, ofRoot) {
 		return ""
 	}
 	for _, access := range m.certain {
 		// A short section finds the whole of an array that is on the device already.
-		if !around.DataOnDevice && !m.Mapping.Bytes.Is(0) && m.footprint.Leaves(access, m.Mapping) {
+		if !m.around.DataOnDevice && !m.Mapping.Bytes.Is(0) && m.footprint.Leaves(access, m.Mapping) {
 			return fmt.Sprintf("the section %s does not cover %s on line %d", m.item(), deps.Describe(access), access.Line())
 		}
 	}
@@ -89,7 +92,7 @@ func (m mapped) wrongDirection() string {
 			return fmt.Sprintf("%s is written on line %d, but %s does not copy it back", deps.Describe(access), access.Line(), clause)
 		}
 	}
-	if m.CopiedOut && !m.CopiedIn && m.Mapping.Bytes != nil && m.Owner.Directive.Offloads() && m.footprint.LeavesUnwritten(m.Mapping) {
+	if m.CopiedOut && !m.CopiedIn && m.Mapping.Bytes != nil && m.loop.Node == soleLoopOf(m.Owner) && m.footprint.LeavesUnwritten(m.Mapping) {
 		return clause + " copies back elements that the loop never writes: use tofrom or a shorter section"
 	}
 	return ""
@@ -110,10 +113,19 @@ func (m mapped) lost(store *flow.Access) bool {
 			continue
 		}
 		if !m.inRegion(load) && load.Order > store.Order && !openmp.OnDevice(load.Point) {
-			return true
+			return m.observed()[load.Value]
 		}
 		mayFollow := load.Order > store.Order || load.Address != store.Address || store.Loop.Path()[0] != m.loop
 		usedOnDevice = usedOnDevice || m.inRegion(load) && mayFollow
 	}
 	return !usedOnDevice
+}
+
+// soleLoopOf is the statement that a target directive governs, less any braces and other directives.
+func soleLoopOf(c *flow.Construct) *ast.Node {
+	n := c.Node
+	for c.Directive.Offloads() && n.Kind == ast.Omp {
+		n = n.Body().Sole()
+	}
+	return n
 }

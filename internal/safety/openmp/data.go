@@ -1,7 +1,10 @@
 package openmp
 
 import (
+	"bytes"
+	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/analysis/program"
@@ -15,6 +18,10 @@ type Surroundings struct {
 	InParallel bool
 	// DataOnDevice is set if a caller's data region, or "target enter data", may have put its arrays on a device.
 	DataOnDevice bool
+	// SharesAddresses is set if the file may have pointers that are good on the device as they are.
+	SharesAddresses bool
+	// HasVariants is set if a call there may run another function than it names.
+	HasVariants bool
 }
 
 // Setting finds the surroundings of each function of a program. It is safe for concurrent use.
@@ -24,6 +31,7 @@ type Setting struct {
 	anywhere, indirect Surroundings
 	// comparing applies to the functions that qsort and bsearch may call.
 	comparing Surroundings
+	mentioned sync.Map // of a file and a pattern to bool
 }
 
 // NewSetting reads a program's directives.
@@ -74,6 +82,7 @@ func (s *Surroundings) include(d *ast.Directive) {
 func (s *Setting) Of(fn *ast.Function) Surroundings {
 	around := s.anywhere
 	around.InParallel = fn.DeclareTarget
+	around.SharesAddresses, around.HasVariants = s.mentions(fn.File, deviceAddresses), s.mentions(fn.File, variants)
 	byPointer := fn.AddressTaken
 	for _, call := range s.code.CallsLeadingTo(fn) {
 		byPointer = byPointer || call.Caller.AddressTaken
@@ -90,6 +99,25 @@ func (s *Setting) Of(fn *ast.Function) Surroundings {
 		around.DataOnDevice = around.DataOnDevice || s.indirect.DataOnDevice
 	}
 	return around
+}
+
+var (
+	deviceAddresses = regexp.MustCompile(`unified_(shared_memory|address)|self_maps|declare\s+mapper|use_device_|_device_(ptr|addr)|omp_target_|omp_get_mapped|(cuda|hip)Malloc`)
+	variants        = regexp.MustCompile(`declare\s+variant`)
+)
+
+// mentions searches the text, since the tree has no directives from outside functions.
+func (s *Setting) mentions(file *ast.File, words *regexp.Regexp) bool {
+	key := [2]any{file, words}
+	known, found := s.mentioned.Load(key)
+	if !found {
+		matches := func(source *ast.Source) bool {
+			return bytes.Contains(source.Text, []byte("omp ")) && words.Match(source.Text)
+		}
+		known = matches(file.Source) || slices.ContainsFunc(file.Headers, matches)
+		s.mentioned.Store(key, known)
+	}
+	return known.(bool)
 }
 
 // Presence says how some memory gets to the device and back, for the code under some directives.

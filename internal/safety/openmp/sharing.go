@@ -28,14 +28,10 @@ func Binding(l *flow.Loop) *flow.Construct {
 
 // Alone reports whether clauses leave the team that a directive starts with a single thread.
 func Alone(fork *flow.Construct) bool {
-	is := func(clause string, value int64) bool {
-		v := fork.Clauses[clause]
-		return v != nil && v.Is(value)
-	}
 	if !fork.Directive.Has("parallel") {
-		return is("num_teams", 1)
+		return fork.Clauses["num_teams"].IsKnown(1)
 	}
-	return is("num_threads", 1) || is("if", 0) && fork.Directive.Clause("if").Modifier != "target"
+	return fork.Clauses["num_threads"].IsKnown(1) || fork.Clauses["if"].IsKnown(0) && fork.Directive.Clause("if").Modifier != "target"
 }
 
 // Divided counts the loops, from l inwards, whose iterations its directive always runs on several threads in no set order.
@@ -62,7 +58,9 @@ func Shared(v *ast.Var, at flow.Point, outermost *flow.Construct) bool {
 		d := c.Directive
 		defaults := d.Clause("default")
 		privateByDefault := defaults != nil && defaults.Modifier != "shared" && defaults.Modifier != "none"
-		if at.Via == nil && d.Lists(v, privatisingClauses...) || privateByDefault || isIndexOf(c, v) {
+		// A reduction among the threads or lanes of one member ends in a write to the original.
+		inner := c != outermost && (d.Forks() || !d.Shares()) && !d.Has("task") && d.Lists(v, "reduction")
+		if at.Via == c.Via && d.Lists(v, privatisingClauses...) && !inner || privateByDefault || isIndexOf(c, v) {
 			return false
 		}
 		if c == outermost {
@@ -78,7 +76,7 @@ func isIndexOf(c *flow.Construct, v *ast.Var) bool {
 		if !c.Directive.BindsLoop() || loop.Kind != ast.For {
 			return false
 		}
-		if loop.Init().Target().Is(v) {
+		if loop.Init().Target().Is(v) || loop.Init().Kind == ast.DeclList && loop.Init().Sets(v) {
 			return true
 		}
 		loop = loop.Body().Sole()
@@ -96,14 +94,13 @@ func Discards(c *flow.Construct, v *ast.Var) bool {
 	return d.Forks() && isIndexOf(c, v) || copiedIn || d.Lists(v, "private", "firstprivate") || d.Clause("default") != nil && !Shared(v, flow.Point{Construct: c}, c)
 }
 
-// Protected reports whether a directive between a point and the one that shares its loop may order or restrict it.
-func Protected(p flow.Point, sharing *flow.Construct) bool {
-	for c := p.Construct; c != nil && c != sharing; c = c.Construct {
-		if d := c.Directive; !d.Forks() && !d.BindsLoop() {
-			return true
-		}
+// StaysOnDevice reports whether what a target region assigns to a scalar from outside never reaches the host.
+func StaysOnDevice(target *flow.Construct, v *ast.Var) bool {
+	d := target.Directive
+	if at := slices.IndexFunc(target.Maps, func(m flow.Mapping) bool { return m.Node.Is(v) }); at >= 0 {
+		return target.Maps[at].Direction == "to" && !slices.ContainsFunc(target.Maps[at+1:], func(m flow.Mapping) bool { return m.Node.Is(v) })
 	}
-	return false
+	return !v.DeclareTarget && d.Clause("defaultmap") == nil && !d.Lists(v, privatisingClauses...)
 }
 
 // LeavesOrderOpen reports whether the directives on a loop, round it or in it already add up a total in no set order.
