@@ -107,6 +107,8 @@ type Option struct {
 	SpeedupLow float64 `json:"speedup_low"`
 	// OverCPU, for a port, is its gain over the best option on the baseline, once its copies and its compile time are paid.
 	OverCPU float64 `json:"over_cpu,omitempty"`
+	// Mend says in words what becomes of the directives that the region has, if it stays on the same kind of device.
+	Mend string `json:"mend,omitempty"`
 	// Loops lists the lines of the loops that get a directive.
 	Loops []int `json:"loops,omitempty"`
 	// Edits is empty while the option has Needs.

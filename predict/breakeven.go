@@ -29,7 +29,7 @@ func (s *search) newScaling() *scaling {
 	all := s.asWritten.Sizes()
 	free := slices.ContainsFunc(all, func(size unit.Size) bool { return size.Source != unit.FromCode })
 	for _, size := range all {
-		if size.Settable() && (size.Source != unit.FromCode || !free && size.Value >= leastScaled) {
+		if size.Settable() && !s.site.OnlyRepeats(size.Name) && (size.Source != unit.FromCode || !free && size.Value >= leastScaled) {
 			sc.sizes = append(sc.sizes, size)
 			if size.Value > sc.principal.Value {
 				sc.principal = size

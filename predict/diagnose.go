@@ -10,7 +10,7 @@ import (
 
 // Diagnosis is one thing that holds back a hot loop of a region, as it is written, on the baseline.
 type Diagnosis struct {
-	// Kind is "stride", "scalar" or "blas".
+	// Kind is "stride", "scalar" or "blas", or for what directives cost, "contention", "overhead" or "idle".
 	Kind    string `json:"kind"`
 	Line    int    `json:"line"`
 	Message string `json:"message"`
@@ -22,12 +22,34 @@ type Diagnosis struct {
 
 // diagnose needs the options in their order.
 func (s *search) diagnose() {
-	if s.out.Ignored || s.out.offloaded {
+	written := s.unchanged()
+	var findings []diagnosis.Finding
+	onGPU := slices.IndexFunc(s.chosen, func(p placed) bool { return p.recipe == recipe{} && isGPU(p.machine) })
+	switch {
+	case s.out.Ignored || s.out.offloaded && onGPU < 0:
 		return
+	case s.out.offloaded:
+		written = s.chosen[onGPU]
+	default:
+		findings = diagnosis.Of(s.site, written.priced)
 	}
-	for _, found := range diagnosis.Of(s.site, s.unchanged().priced) {
+	for _, found := range diagnosis.OfDirectives(written.priced) {
+		s.out.Diagnoses = append(s.out.Diagnoses, Diagnosis{found.Kind, found.Line, found.Message, 0, s.mendFor(found, written)})
+	}
+	for _, found := range findings {
 		s.out.Diagnoses = append(s.out.Diagnoses, Diagnosis{found.Kind, found.Line, found.Message, found.Seconds, s.cureFor(found)})
 	}
+}
+
+// mendFor names the best option, on the same device, that is rid of what a directive costs.
+func (s *search) mendFor(found diagnosis.Finding, written placed) string {
+	for _, p := range s.chosen {
+		remains := func(other diagnosis.Finding) bool { return other.Message == found.Message }
+		if p.machine == written.machine && p.Seconds*longerGain < written.Seconds && !slices.ContainsFunc(diagnosis.OfDirectives(p.priced), remains) {
+			return p.recipe.String()
+		}
+	}
+	return ""
 }
 
 // cureFor prefers an option that can be written, and then one that owes nothing to threads.

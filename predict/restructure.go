@@ -36,6 +36,10 @@ func (s *search) restructure(m *cost.Machine) {
 	s.separate(base, m)
 	serial := s.beam(s.restructurings(base), m, width)
 	var shared []recipe
+	if s.site.InTeam() {
+		// It has no serial form, since its team must divide it.
+		shared = s.restructurings(recipe{Base: schedule.CPU})
+	}
 	for _, p := range serial {
 		if r := p.recipe; cmp.Or(s.Threads, m.Threads()) > 1 {
 			r.Base = schedule.CPU

@@ -208,7 +208,15 @@ func (s *search) onCPU(m *cost.Machine) {
 			s.refine(swapped, simd)
 		}
 	}
-	s.tune(s.refine(s.shapes(recipe{Base: schedule.CPU}, m), simd))
+	threaded := s.shapes(recipe{Base: schedule.CPU}, m)
+	if s.site.HasLocks() {
+		s.offer(recipe{Base: schedule.Serial, Unlock: true}, m)
+		threaded = s.better(threaded, s.shapes(recipe{Base: schedule.CPU, Unlock: true}, m))
+	}
+	s.tune(s.refine(threaded, simd))
+	if threaded != nil && threaded.shares[cost.Overhead] > 0.2 {
+		s.refine(threaded, func(r *recipe) { r.Team = true })
+	}
 	if !s.site.Offloaded() {
 		s.restructure(m)
 	}
@@ -245,6 +253,9 @@ func (s *search) onGPU(m *cost.Machine) {
 		s.offer(recipe{}, m)
 	}
 	best := s.shapes(recipe{Base: schedule.GPU, Mapped: true}, m)
+	if s.site.HasLocks() {
+		best = s.better(best, s.shapes(recipe{Base: schedule.GPU, Mapped: true, Unlock: true}, m))
+	}
 	if len(s.site.Loops) > 1 {
 		s.refine(best, func(r *recipe) { *r = recipe{Base: schedule.GPU, Mapped: true, Fuse: true} })
 	}
@@ -457,7 +468,7 @@ func (s *search) option(p placed) Option {
 	}
 	o.Guards, o.Needs, o.applied = v.Guards, v.Needs, emit.Applied{Region: s.site, Variant: v}
 	o.Edits, o.Loops = o.edits(false), v.Lines()
-	o.onHost = p.onHost
+	o.onHost, o.Mend = p.onHost, v.Mend
 	switch {
 	case p.machine.Class.Ported():
 		o.Port, o.Variant, o.Needs = true, portVariant, portNeeds(s.asWritten.Work().Work, p.priced)

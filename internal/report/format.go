@@ -142,12 +142,14 @@ func Change(o predict.Option) string {
 	} else if r.Interchange {
 		steps = append(steps, "swapping the loops")
 	}
-	switch r.Base {
-	case schedule.Serial:
+	switch {
+	case o.Mend != "":
+		steps = append(steps, o.Mend)
+	case r.Base == schedule.Serial:
 		steps = append(steps, "removing the directives")
-	case schedule.CPU:
+	case r.Base == schedule.CPU:
 		steps = append(steps, "threading on "+o.Device)
-	case schedule.GPU:
+	case r.Base == schedule.GPU:
 		steps = append(steps, "offloading to "+o.Device)
 	}
 	if r.Simd {
@@ -176,6 +178,8 @@ func Action(o predict.Option) string {
 		}
 	}
 	add(r.Base == schedule.Serial, "directives removed")
+	add(r.Unlock, "locks removed")
+	add(r.Team, "one team")
 	add(r.Interchange, "loops swapped")
 	add(r.Fuse, "loops fused")
 	add(r.Distribute, "loop split")

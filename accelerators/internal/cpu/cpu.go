@@ -3,6 +3,7 @@ package cpu
 
 import (
 	"math"
+	"slices"
 
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
@@ -69,6 +70,8 @@ type team struct {
 	threads float64
 	// speedup is the loop's work over that of its busiest thread.
 	speedup float64
+	// busy is how many threads have work.
+	busy float64
 	// cores is speedup, less what threads lose by sharing a core.
 	cores float64
 	// crowding is how much of the machine the other threads take up, from 0 to 1.
@@ -79,7 +82,7 @@ type team struct {
 
 func (c *model) teamOf(s *cost.Sharing) team {
 	if s == nil {
-		return team{threads: 1, speedup: 1, cores: 1}
+		return team{threads: 1, speedup: 1, busy: 1, cores: 1}
 	}
 	for s.Outer != nil {
 		s = s.Outer // nested parallel regions get one thread
@@ -104,6 +107,7 @@ func (c *model) teamOf(s *cost.Sharing) team {
 	hardware := c.Cores * c.ThreadsPerCore
 	t.speedup *= min(hardware/t.threads, 1)
 	running := min(t.threads, hardware)
+	t.busy = min(running, math.Ceil(s.Width/t.chunk))
 	t.cores = t.speedup * min(1, c.Cores*(1+siblingGain*(running/c.Cores-1)/max(c.ThreadsPerCore-1, 1))/running)
 	t.cores = max(min(t.cores, t.speedup), min(t.speedup, 1))
 	t.crowding = min((min(t.threads, math.Ceil(s.Width/t.chunk))-1)/max(c.Cores-1, 1), 1)
@@ -131,6 +135,12 @@ func staticSkew(load [8]float64, threads float64) float64 {
 
 func (c *model) loop(i int, l *cost.Loop) {
 	t := c.teamOf(l.Sharing)
+	if slices.ContainsFunc(l.Turns, func(turn cost.Turn) bool { return turn.Kind == cost.InOrder }) && t.chunk > 1 {
+		// A thread gets no further than its first ordered block until the chunks before its own are done.
+		t.speedup, t.cores = 1, 1
+	} else if l.Serial > 0 {
+		t.speedup, t.cores = min(t.speedup, 1/l.Serial), min(t.cores, 1/l.Serial)
+	}
 	line := &c.bill.Lines[i]
 	line.Active, line.Idle = t.speedup, max(1-t.speedup/min(t.threads, c.Cores*c.ThreadsPerCore), 0)
 	if !l.Jammed {
@@ -142,9 +152,17 @@ func (c *model) loop(i int, l *cost.Loop) {
 	}
 	c.memory(i, l, t)
 	c.contention(i, l, t)
+	c.turns(i, l, t)
 }
 
+// declinedCycles is what a runtime takes to set up a team of one.
+const declinedCycles = 2500
+
 func (c *model) fork(f cost.Fork) {
+	if f.Declined {
+		c.bill.Add(c.Machine, f.Loop, declined, f.Count*declinedCycles/c.Clock)
+		return
+	}
 	threads := c.threads
 	if f.Threads > 0 {
 		threads = f.Threads
@@ -157,7 +175,7 @@ func (c *model) fork(f cost.Fork) {
 	if f.Starts {
 		c.bill.Add(c.Machine, f.Loop, fork, scale/2)
 		c.bill.Add(c.Machine, f.Loop, forkEach, c.Launch*f.Count*threads/c.Cores/2)
-	} else {
+	} else if !f.NoWait {
 		c.bill.Add(c.Machine, f.Loop, barrier, scale/2)
 	}
 	c.bill.Add(c.Machine, f.Loop, reduce, scale/8*min(f.Reductions, 1+f.Reductions/4)+f.Count*threads*f.ReducedBytes/8/c.Clock)

@@ -17,6 +17,7 @@ var (
 	call           = item("call", cost.Overhead)
 	fork           = item("fork", cost.Overhead)
 	forkEach       = item("fork_each_thread", cost.Overhead)
+	declined       = item("declined", cost.Overhead)
 	barrier        = item("barrier", cost.Overhead)
 	reduce         = item("reduce", cost.ReductionTerm)
 	dynamicStart   = item("dynamic_start", cost.Scheduling)

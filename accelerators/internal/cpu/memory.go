@@ -106,6 +106,10 @@ func (c *model) contention(i int, l *cost.Loop, t team) {
 			item = atomicReal
 		}
 		c.bill.Add(c.Machine, i, item, l.Iterations*s.Atomics*15/c.Clock/t.speedup)
+		if s.ThreadStride > 0 {
+			c.neighbours(i, l, s, t)
+			continue
+		}
 		if t.sharing == nil || t.speedup <= 1 || s.Stores == 0 || c.work.Arrays[s.Array].Local {
 			continue
 		}

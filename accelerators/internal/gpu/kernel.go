@@ -157,6 +157,7 @@ func (k *kernel) memory() {
 		missing += distinct * fresh
 		k.atomics(s)
 	}
+	k.turns()
 	// A thread has several loads in flight, unless a store that may alias stands between them.
 	first, rest := min(missing, 1), max(missing-1, 0)
 	stray /= max(missing, 1e-9)
@@ -184,6 +185,15 @@ func (k *kernel) coalescing(s *cost.Stream) (sectors, lines float64) {
 	}
 	sectors = min(max(threads*min(stride/sectorBytes, 1), 1), max(s.Range/sectorBytes, 1))
 	return sectors, min(max(threads*min(stride/(4*sectorBytes), 1), 1), max(s.Range/(4*sectorBytes), 1))
+}
+
+// turns bills each as an atomic update of one address.
+func (k *kernel) turns() {
+	for _, turn := range k.loop.Turns {
+		if turn.Kind != cost.OwnAtomic {
+			k.atomics(&cost.Stream{Atomics: turn.Count, Bytes: 1})
+		}
+	}
 }
 
 func (k *kernel) atomics(s *cost.Stream) {

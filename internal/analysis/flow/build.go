@@ -147,8 +147,8 @@ func (p *Program) builderAt(at *Loop, options Options) *builder {
 	b.frame = b.newFrame(p.Function, nil)
 	b.frame.firstVar = scope.globals
 	b.construct = at.Construct
-	if len(at.constructs) > 0 {
-		b.construct = at.constructs[0].Construct
+	if wrappers := at.Wrappers(); len(wrappers) > 0 {
+		b.construct = wrappers[0].Construct
 	}
 	b.Loops[0].Construct = b.construct
 	return b

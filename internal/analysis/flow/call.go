@@ -193,6 +193,12 @@ func (b *builder) mathematics(f *libc.Function, args []*Value) *Value {
 func (b *builder) libraryCall(call *Call) *Value {
 	n, f, args := call.Node, call.Library, call.Args
 	switch {
+	case f.StateBytes() > 0 && len(args) == 1:
+		state, bytes := b.asPointer(args[0]), b.long(f.StateBytes())
+		old := b.contents(state, bulkType, bytes)
+		b.Accesses = append(b.Accesses, &Access{Point: b.point(n), Address: state, Bytes: bytes, Value: old})
+		b.store(n, state, bytes, b.unknown(bulkType, old))
+		return b.unknown(b.typeOf(f.Result), old)
 	case f.Effect == libc.WritesOut:
 		result := b.mathematics(f, append([]*Value(nil), args[:min(1, len(args))]...))
 		for i, arg := range args {

@@ -186,6 +186,29 @@ func (l *Loop) all(yield func(*Loop) bool) bool {
 // Directives lists the constructs that stand directly before the loop, outermost first.
 func (l *Loop) Directives() []*Construct { return l.constructs }
 
+// Wrappers is Directives, after any target or parallel directive whose braces hold only the loop, and scalars without values.
+// A parallel region with no directive to divide its work is not the loop's own.
+func (l *Loop) Wrappers() []*Construct {
+	list, statement, around := l.constructs, l.Node, l.Construct
+	if len(list) > 0 {
+		statement, around = list[0].Node, list[0].Construct
+	}
+	for ; around != nil && around.Loop == l.Loop && (around.Directive.Forks() || around.Directive.Offloads()); around = around.Construct {
+		if own := ast.Proper(around.Node.Body()); len(own) != 1 || own[0] != statement {
+			break
+		}
+		list, statement = append([]*Construct{around}, list...), around.Node
+	}
+	if !l.Node.Any(dividesWork) && !slices.ContainsFunc(list, func(c *Construct) bool { return c.Directive.Shares() }) {
+		for len(list) > 0 && list[0].Directive.Name() == "parallel" {
+			list = list[1:]
+		}
+	}
+	return list
+}
+
+func dividesWork(n *ast.Node) bool { return n.Kind == ast.Omp && n.Directive.Shares() }
+
 // Counted reports whether the loop always runs exactly Trips iterations.
 func (l *Loop) Counted() bool { return l.Trips != nil && !l.Open && !l.Rough && len(l.Exits) == 0 }
 

@@ -157,6 +157,34 @@ type Loop struct {
 	Simd      bool
 	// Sharing is how the loop, or one around it, is divided among threads; nil if it is not.
 	Sharing *Sharing
+	// Replicated is set if every thread of a team runs it. The counts are then those of one.
+	// Redundant is set if nothing tells the threads apart there.
+	Replicated, Redundant bool
+	// Turns lists where an iteration waits for other threads, and Serial is the share of its work that it does meanwhile.
+	Turns  []Turn
+	Serial float64
+}
+
+// TurnKind is a reason why threads take turns.
+type TurnKind uint8
+
+// The kinds of turn. The atomics are those of scalar variables: streams count the rest.
+const (
+	OwnAtomic TurnKind = iota
+	IntegerAtomic
+	RealAtomic
+	Critical
+	InOrder
+	LibraryLock
+	LibraryState
+)
+
+// Turn is one such place. Name is that of its variable or function.
+type Turn struct {
+	Kind  TurnKind
+	Count float64
+	Name  string
+	Line  int
 }
 
 // Trips is the mean number of iterations for each entry.
@@ -212,6 +240,8 @@ type Stream struct {
 	Atomics       float64
 	// Strides gives the bytes moved by an iteration of the loop at each depth.
 	Strides []float64
+	// ThreadStride is the distance between neighbouring threads' elements, if their numbers pick them.
+	ThreadStride float64
 	// Scattered has bit d set if the loop at depth d moves the stream unpredictably; Wobbly, if by a varying amount.
 	Scattered, Wobbly uint64
 	// Range is the size of the memory that the stream covers in the whole call.
@@ -309,9 +339,11 @@ type Fork struct {
 	Count   float64
 	Offload bool
 	// Starts is false for a loop that is shared among threads which are already running.
-	Starts     bool
-	Threads    float64
-	Reductions float64
+	Starts bool
+	// Declined is set if an if clause leaves the team with one thread, and NoWait if no barrier follows.
+	Declined, NoWait bool
+	Threads          float64
+	Reductions       float64
 	// ReducedBytes is the size of the arrays that each thread copies for reductions.
 	ReducedBytes float64
 	Arguments    float64

@@ -19,6 +19,10 @@ const (
 	Stride = "stride"
 	Scalar = "scalar"
 	BLAS   = "blas"
+	// The rest are about directives.
+	Contention = "contention"
+	Overhead   = "overhead"
+	Idle       = "idle"
 )
 
 // Finding is one thing about one loop.
@@ -41,7 +45,7 @@ func Of(region *schedule.Region, c *kernel.Case) (findings []Finding) {
 			continue
 		}
 		written := innermostAt(region, l.Line)
-		if written == nil {
+		if written == nil || len(l.Turns) > 0 {
 			continue
 		}
 		findings = append(findings, strides(c, l)...)

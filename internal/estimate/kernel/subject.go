@@ -117,6 +117,7 @@ func (s *Subject) bound(b *loops.Binding, given unit.Given) *Sized {
 // CountsThreads reports whether the code's work depends on omp_get_num_threads.
 func (s *Subject) CountsThreads() bool { return s.compiled.analysis().Used[flow.ThreadCount] }
 
+
 // Sizes lists the sizes on which the counts depend, with their sources.
 func (z *Sized) Sizes() []unit.Size {
 	return z.Function.Describe(z.compiled.analysis(), z.Binding, z.given)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/internal/syntax/libc"
 )
 
@@ -80,7 +81,13 @@ func (a *Analysis) takeCensus() *census {
 		}
 	}
 	for _, call := range a.Calls {
-		if call.Hazard != "" && call.Args != nil || scansText(call) || call.Library != nil && call.Library.Effect == libc.Allocates {
+		if call.Library != nil && call.Library.Draws() {
+			// A generator takes about as long as two rounding calls, and one more for hidden state.
+			for range 2 + ast.Truth(call.Library.StateBytes() == 0) {
+				c.operations = append(c.operations, operation{op: cost.RoundCall, loop: call.Loop, when: call.Guard})
+			}
+			c.markJump(call.Guard)
+		} else if call.Hazard != "" && call.Args != nil && !asksAboutThreads(call) || scansText(call) || call.Library != nil && call.Library.Effect == libc.Allocates {
 			c.operations = append(c.operations, operation{op: cost.Call, loop: call.Loop, when: call.Guard})
 			c.markJump(call.Guard)
 		}
@@ -93,6 +100,11 @@ func (a *Analysis) takeCensus() *census {
 		}
 	}
 	return c
+}
+
+// asksAboutThreads reports a call that a compiler makes once, before the loop.
+func asksAboutThreads(call *flow.Call) bool {
+	return call.Library != nil && (call.Library.Effect == libc.ThreadNumber || call.Library.Effect == libc.ThreadCount)
 }
 
 func (c *census) markJump(guard *flow.Value) {

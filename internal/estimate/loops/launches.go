@@ -17,11 +17,13 @@ func (p *profiler) findLaunches() {
 		target := l.Construct.Within((*ast.Directive).Offloads)
 		out.Offloaded = target != nil && p.enabled(target)
 		for _, c := range l.Directives() {
-			if c.Directive.Shares() && (p.enabled(c) || c.Directive.Offloads()) {
+			if c.Directive.Shares() && p.hasTeam(c) {
 				out.Sharing = p.newSharing(l, c, out.Sharing)
 				sharings[c] = out.Sharing
 			}
 		}
+		out.Replicated = out.Sharing == nil && p.isReplicated(l)
+		out.Redundant = out.Replicated && !p.numbersThreads() && len(l.Calls) == 0
 		if simd := l.Construct.Within(func(d *ast.Directive) bool { return d.BindsLoop() }); simd != nil {
 			out.Simd = simd.Directive.Has("simd") && l.Depth == simd.Loop.Depth+simd.Directive.Collapse()
 		}
@@ -31,8 +33,16 @@ func (p *profiler) findLaunches() {
 		if count := p.runs(c.Loop, c.Guard); p.enabled(c) && count > 0 {
 			p.addFork(c, count, sharings[c])
 			p.addTransfers(c, count, present)
+		} else if count > 0 && c.Directive.Has("parallel") && !c.Directive.Offloads() {
+			p.Forks = append(p.Forks, cost.Fork{Loop: p.billedLoop(c), Count: count, Declined: true})
 		}
 	}
+}
+
+// hasTeam reports whether a directive has threads to divide its loop among. One with none round it is taken to have a caller's.
+func (p *profiler) hasTeam(c *flow.Construct) bool {
+	start := c.Within(func(d *ast.Directive) bool { return d.Forks() || d.Offloads() })
+	return start == nil || start.Directive.Offloads() && (start.Directive.Forks() || c.Directive.Has("loop")) || start.Directive.Forks() && p.enabled(start)
 }
 
 // enabled reports whether a directive's if clause, if it has one, holds.
@@ -114,6 +124,7 @@ func (p *profiler) addFork(c *flow.Construct, count float64, sharing *cost.Shari
 	}
 	fork := cost.Fork{Loop: p.billedLoop(c), Count: count, Offload: d.Offloads(), Threads: p.clause(c, "num_threads"), Sharing: sharing}
 	fork.Starts = d.Offloads() || d.Forks() && c.Construct.Within(func(d *ast.Directive) bool { return d.Forks() || d.Offloads() }) == nil
+	fork.NoWait = d.Clause("nowait") != nil && !fork.Starts
 	if fork.Sharing == nil && d.Offloads() {
 		fork.Sharing = p.Work.Loops[fork.Loop].Sharing
 	}

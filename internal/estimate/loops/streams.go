@@ -83,7 +83,7 @@ func (p *profiler) newStream(t trace, array int) cost.Stream {
 	origin := p.natures[t.Address.ID]
 	s := cost.Stream{
 		Array: array, Bytes: min(max(p.number(t.Bytes), 1), copyChunk), Strides: make([]float64, t.Loop.Depth+1),
-		Real: t.Value.Type.Class == flow.Real,
+		Real: t.Value.Type.Class == flow.Real, ThreadStride: p.threadStride(t.Access),
 	}
 	if t.Via == nil && t.Node.Span.Source != nil {
 		s.Line = t.Line()

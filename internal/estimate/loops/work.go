@@ -46,6 +46,7 @@ func (a *Analysis) Profile(b *Binding) *Profile {
 	p.countOperations()
 	p.findStreams()
 	p.findLaunches()
+	p.findTurns()
 	for _, l := range a.Loops {
 		p.countBranches(l)
 		p.findChains(l)

@@ -61,8 +61,11 @@ func newTrial(ctx context.Context, number int) (t *trial, err error) {
 		Path: t.name + ".c",
 		Text: []byte(strings.NewReplacer("#ifndef K_BATCH\n", "", "#endif\n", "").Replace(worldType) + "// kernel\n" + unmarked(t.text)),
 	}
-	t.variants, err = restructured(source.Path, source.Text, nest.Settings{AssumeDistinct: t.assumeDistinct})
+	settings := nest.Settings{AssumeDistinct: t.assumeDistinct}
+	t.variants, err = forced(source.Path, source.Text, settings, smallBlocks)
 	t.restructured = len(t.variants) > 0
+	respelt, failure := mended(source.Path, source.Text, settings)
+	t.variants, err = append(t.variants, respelt...), errors.Join(err, failure)
 	if err == nil && !*inviting {
 		err = t.addOffers(ctx, source)
 	}

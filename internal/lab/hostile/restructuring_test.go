@@ -259,29 +259,32 @@ func (w *writer) chain() (loops []string) {
 // smallBlocks are sizes of which the driver's short loops have several, whatever the search would have picked.
 var smallBlocks = []string{"tile2", "cpu+tile3", "tile2x3", "cpu+tile3x2", "jam2", "cpu+jam3", "jam2x3", "cpu+jam2x2", "interchange+jam2", "cpu+interchange+jam2x2",
 	"jam2x2+pack", "interchange+jam2x2+pack", "cpu+jam3x2+pack", "cpu_collapse+jam2", "cpu_collapse+sink", "gpu_collapse_mem+sink", "fuse", "cpu+fuse",
-	"gpu_mem+fuse", "interchange", "cpu+interchange", "interchange+simd", "distribute", "cpu+distribute+exact", "distribute+simd", "hoist", "cpu+hoist+simd", "cpu+hoist"}
+	"gpu_mem+fuse", "interchange", "cpu+interchange", "interchange+simd", "distribute", "cpu+distribute+exact", "distribute+simd", "hoist", "cpu+hoist+simd", "cpu+hoist", "cpu+team"}
 
 var comments = regexp.MustCompile(`// why|// next|/\* how \*/|/\* two`)
 
-// restructured lists the text that each of smallBlocks gives a kernel's regions.
-func restructured(name string, text []byte, settings nest.Settings) (variants []variant, err error) {
+func regionsOf(name string, text []byte, settings nest.Settings) ([]*schedule.Region, error) {
 	file, err := parser.Parse(name, text, parser.Options{})
 	if err != nil {
 		return nil, err
 	}
-	original := opaque.Open(file)
-	regions := unit.New(original, settings).ByName("K_f").Regions(false)
+	return unit.New(opaque.Open(file), settings).ByName("K_f").Regions(false), nil
+}
+
+// forced lists the text that each of some variants gives a kernel's regions.
+func forced(name string, text []byte, settings nest.Settings, steps []string) (variants []variant, err error) {
+	regions, err := regionsOf(name, text, settings)
 	for _, region := range slices.Concat(regions, schedule.Fusable(regions)) {
-		for _, step := range smallBlocks {
+		for _, step := range steps {
 			recipe, _ := schedule.ParseRecipe(step)
 			v, refusal := emit.Apply(region, recipe)
-			if refusal != nil || len(v.Needs) > 0 {
+			if refusal != nil || len(v.Needs) > 0 || v.Same {
 				continue
 			}
 			patched := emit.ApplyEdits(text, v.Edits(false))
 			reread, failure := parser.Parse(name, patched, parser.Options{})
 			if failure == nil {
-				failure = emit.ReadBack(original, opaque.Open(reread), []emit.Applied{{Region: region, Variant: v}})
+				failure = emit.ReadBack(region.Code.File, opaque.Open(reread), []emit.Applied{{Region: region, Variant: v}})
 			}
 			if len(comments.FindAll(patched, -1)) < len(comments.FindAll(text, -1)) {
 				failure = errors.New("a comment is lost")

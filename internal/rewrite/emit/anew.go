@@ -22,7 +22,7 @@ func (b *builder) anew(code *restructure.Code, span ast.Span, g *guard) *ast.Nod
 			own.Text[n], own.Headers[n], own.Comments[n] = text, code.Headers[old], code.Comments[old]
 		}
 		switch inner := b.At[old]; {
-		case old == code.Main && g.change.Directive != nil:
+		case g.change.Directive != nil && (old == code.Main || old == code.Rest && g.change.AlsoRest):
 			return b.directed(g, n)
 		case inner == nil || inner.Directive == nil:
 			return n

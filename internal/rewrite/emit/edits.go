@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -59,12 +60,20 @@ func editsOf(changes *schedule.Changes, b *builder, tree []*ast.Node, builds str
 	for _, e := range udiff.Lines(string(old), string(printed)) {
 		edits = append(edits, trimmed(source.Text, Edit{int(start) + e.Start, int(start) + e.End, e.New}))
 	}
+	if bytes.Contains(printed, []byte(schedule.InParallel)) {
+		brace := region.Function.Def.Body().Span
+		brace.End = brace.Start + 1
+		edits = append(edits, lineAfter(brace, strings.ReplaceAll(inParallelDeclared, "\n", newline)))
+	}
 	for _, fn := range changes.Declared {
 		edits = append(edits, lineAfter(fn.Def.Span, "#pragma omp declare target("+fn.Name+")"))
 	}
 	slices.SortStableFunc(edits, byPosition)
 	return edits
 }
+
+// inParallelDeclared keeps a file building without OpenMP, and without its header.
+const inParallelDeclared = "#ifdef _OPENMP\nextern int omp_in_parallel(void);\n#else\n#define omp_in_parallel() 0\n#endif"
 
 // trimmed leaves out of an edit the text that it ends with both before and after, as when a line is only broken.
 func trimmed(text []byte, e Edit) Edit {

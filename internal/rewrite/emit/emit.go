@@ -26,6 +26,8 @@ type Variant struct {
 	OtherNeeds []string
 	// Compounds is set if such a total feeds back into itself, so that rounding errors may grow.
 	Compounds bool
+	// Mend says what becomes of the directives that the region has, if the variant keeps it on the same kind of device.
+	Mend string
 	// Same is set if the region already has exactly these directives.
 	Same bool
 
@@ -70,6 +72,7 @@ func write(changes *schedule.Changes, r schedule.Recipe) (*Variant, error) {
 		return nil, err
 	}
 	v.describe(conditions, changes.Notes)
+	v.Mend = mendOf(r, region, v.Statements)
 	v.Holdable = r.Base == schedule.GPU && r.Mapped && r.LeastIterations == 0 && onlySectionsCompared(conditions)
 	v.Same = !r.Interchange && !r.Restructures() && slices.Equal(directivesOf(v.written), directivesOf(region.Statements))
 	v.edits = sync.OnceValue(func() []Edit { return editsOf(changes, written, v.written, builds) })

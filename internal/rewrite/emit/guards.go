@@ -190,7 +190,7 @@ func (g *guard) tests(early []*ast.Node, priced bool) (tests []*ast.Node) {
 	all = append(all, early...)
 	for _, addresses := range []bool{false, true} {
 		for _, c := range g.conditions {
-			if isGuarded(c) && c.AboutAddresses() == addresses && !(priced && addresses) {
+			if isGuarded(c) && c.AboutAddresses() == addresses && !(priced && (addresses || c.Kind == deps.Alone)) {
 				all = append(all, c.Tests...)
 			}
 		}
@@ -212,7 +212,7 @@ func (g *guard) tests(early []*ast.Node, priced bool) (tests []*ast.Node) {
 // Other builds then have the code as it was, so nothing but directives may change.
 func guardBuilds(conditions []nest.Condition, r schedule.Recipe, region *schedule.Region) string {
 	copies := slices.ContainsFunc(conditions, func(c nest.Condition) bool { return isGuarded(c) && c.NeedsOriginal })
-	if r.Base != schedule.CPU || r.Interchange || r.Restructures() || region.HasDirectives() || copies {
+	if r.Base != schedule.CPU || r.Interchange || r.Restructures() || r.Team || region.HasDirectives() || copies {
 		return ""
 	}
 	var tests []string

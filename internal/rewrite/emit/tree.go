@@ -69,9 +69,12 @@ func (b *builder) removes(n *ast.Node) bool {
 // statement builds a node of the schedule's statements. old is what the original has in its place.
 func (b *builder) statement(old, n *ast.Node, inBlock bool) *ast.Node {
 	original, removed := old, b.removed
-	for b.removes(n) {
-		old, n = old.Body(), n.Body()
-		b.removed++
+	for b.removes(n) || old.Kind == ast.Omp && old.Directive != n.Directive {
+		if old.Directive == n.Directive {
+			n = n.Body()
+			b.removed++
+		}
+		old = old.Body() // a lock has left the schedule's tree already
 	}
 	defer func() { b.removed = removed }()
 	change, g := b.At[n], b.guards[n]
@@ -123,7 +126,7 @@ func (b *builder) children(old, n *ast.Node) *ast.Node {
 
 func (b *builder) withoutDirectives(n *ast.Node) *ast.Node {
 	return ast.Rewrite([]*ast.Node{n}, func(_, m *ast.Node) *ast.Node {
-		if b.removes(m) {
+		if b.removes(m) && !m.Directive.Has("critical") {
 			return m.Body()
 		}
 		return m

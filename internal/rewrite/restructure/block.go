@@ -223,10 +223,10 @@ func (b *blocker) jammed(l lane, low, high phrase, outer scope) []*ast.Node {
 	if packed.statements != nil {
 		main = b.when(binary(name(rest), ">", low), append(packed.statements, main))
 	}
-	if len(outer.lanes) == 0 {
-		b.Main = main
-	}
 	leftOver := b.newLoop(l.loop, b.indexFrom(l.loop, name(rest)), b.copied(l.loop.Cond(), asWritten), b.copied(l.loop.Step(), asWritten), b.asItWas(l.loop, outer))
+	if len(outer.lanes) == 0 {
+		b.Main, b.Rest = main, leftOver
+	}
 	return []*ast.Node{
 		b.statement(b.declaration("const "+l.spelling, rest, rest.Name, whole)),
 		main,

@@ -18,7 +18,8 @@ import (
 type Code struct {
 	Statements []*ast.Node
 	// Main is the one among them that a directive for the first loop goes before.
-	Main *ast.Node
+	// Rest, unless it is nil, runs the iterations that Main leaves over.
+	Main, Rest *ast.Node
 	// Text holds the source of each statement, and of each new loop's header. Lines after the first are indented from it.
 	Text map[*ast.Node]string
 	// Headers holds the loops and ifs whose Text is only the header.

@@ -37,6 +37,8 @@ type Change struct {
 	WhenRunning []*ast.Node
 	// Code, unless it is nil, stands in place of the statement, and takes the directive.
 	Code *restructure.Code
+	// AlsoRest is set if the loop for what the blocks leave over takes it too, since every thread gets there.
+	AlsoRest bool
 	// Worth, unless it is nil, tests that the directive pays. It goes in the directive's own if clause.
 	Worth *nest.Condition
 	// Sealed is set if nothing may be put between the statement and what holds it.
@@ -58,7 +60,7 @@ func (s Schedule) Changes() *Changes {
 	}
 	c.Statements = s.code.Statements
 	if s.replaced {
-		c.Whole.Conditions = s.region.doubtsAboutDirectives()
+		c.Whole.Conditions, c.Whole.Directive = slices.Concat(s.region.doubtsAboutDirectives(), s.aloneCondition()), s.team
 	}
 	for n, permit := range s.swaps {
 		c.at(n).Conditions = needingOriginal(permit.Conditions)
@@ -101,12 +103,9 @@ func (s Schedule) addBlocking(c *Changes, b *blocking) {
 	root.Code, under.Conditions = b.code, slices.Concat(under.Conditions, needingOriginal(b.conditions))
 	// The directive is now on the loop over blocks, and the old index is one more variable inside it.
 	if h, _ := ast.Canonical(b.root.Node); root.Directive != nil && !h.Declares {
-		if private := root.Directive.Clause("private"); private != nil {
-			private.Args = append(slices.Clip(private.Args), ast.NewName(h.Index))
-		} else {
-			root.Directive.Clauses = append(root.Directive.Clauses, ast.Clause{Name: "private", Args: []*ast.Node{ast.NewName(h.Index)}})
-		}
+		root.Directive.Add("private", ast.NewName(h.Index))
 	}
+	root.AlsoRest = s.inTeam && b.root == s.code.Loops[0]
 }
 
 // needingOriginal marks conditions of a change that one thread would make too.
@@ -151,19 +150,19 @@ func (s Schedule) addKernel(c *Changes, k kernel) {
 	}
 	c.Compounds = c.Compounds || k.permit.Compounds()
 	conditions := slices.Concat(k.permit.Conditions, k.permit.OnOtherThreads())
-	if least := s.recipe.LeastIterations; least > 0 {
+	if least := s.recipe.LeastIterations; least > 0 && !s.inTeam {
 		change.Worth = k.permit.AtLeast(least)
 	}
-	if worth := change.Worth; worth != nil && (onGPU || k.simd || worth.State == nest.Open) {
+	if worth := change.Worth; worth != nil && (onGPU || k.simd || s.team != nil || worth.State == nest.Open) {
 		conditions, change.Worth = append(conditions, *worth), nil
 	}
 	change.Sealed = change.Sealed || s.isReplaced(k.loop)
-	if onGPU || k.simd || s.isReplaced(k.loop) {
+	if onGPU || k.simd || s.isReplaced(k.loop) || s.inTeam {
 		conditions = needingOriginal(conditions)
 	}
-	if s.held != nil {
+	if s.held != nil || s.team != nil {
 		c.Whole.Conditions = slices.Concat(c.Whole.Conditions, conditions)
-		change.Sealed = true // on the host, it would not see the device's data
+		change.Sealed = true // the original would not see the device's data, or would be run by every thread
 	} else {
 		change.Conditions = slices.Concat(change.Conditions, conditions)
 	}
@@ -223,6 +222,8 @@ func (s Schedule) directive(k kernel) *ast.Directive {
 	d := &ast.Directive{Words: []string{"parallel", "for"}}
 	if r.Base == GPU {
 		d.Words = []string{"target", "teams", "distribute", "parallel", "for"}
+	} else if s.inTeam || s.team != nil {
+		d.Words = []string{"for"}
 	}
 	if k.simd {
 		d.Words = append(d.Words, "simd")

@@ -40,6 +40,8 @@ type Recipe struct {
 	// Distribute parts a loop's independent statements from the rest. Hoist makes invariant maths calls before their loop.
 	Distribute, Hoist bool
 	Block             Block
+	// Unlock takes out atomics and critical sections that are not needed. Team starts the threads once, round the loop that repeats the parallel ones.
+	Unlock, Team bool
 	// Exact leaves alone the loops whose floating-point totals would be reordered.
 	Exact bool
 	// Schedule is "", "static", "dynamic" or "guided".
@@ -97,6 +99,10 @@ func (r Recipe) checkCombination() error {
 	switch {
 	case ast.Truth(r.Fuse)+ast.Truth(r.Sink)+ast.Truth(r.Distribute)+ast.Truth(r.Hoist)+ast.Truth(blocks) > 1:
 		return errors.New("only one step may write the loops anew")
+	case r.Unlock && (r.Restructures() || r.Interchange):
+		return errors.New("taking out locks combines only with other directives")
+	case r.Team && (r.Restructures() || r.Interchange || r.Simd || r.Schedule != "" || r.Threads > 0):
+		return errors.New("one team for all the loops combines only with a collapse")
 	case blocks && (r.Base == GPU || r.Simd):
 		return errors.New("blocks combine only with threads, a swap and packing")
 	case r.Fuse && (r.Simd || r.Interchange || r.Collapse || r.Inner):
@@ -133,6 +139,8 @@ func (r Recipe) String() string {
 	add(r.Depth > 0, "depth%d", r.Depth)
 	add(r.Inner, "inner")
 	add(r.Remap, "remap")
+	add(r.Unlock, "unlock")
+	add(r.Team, "team")
 	add(r.Fuse, "fuse")
 	add(r.Sink, "sink")
 	add(r.Distribute, "distribute")
@@ -175,6 +183,10 @@ func (r *Recipe) modify(part string) bool {
 		r.Block.Pack = true
 	case part == "sink" && r.Collapse:
 		r.Sink = true
+	case part == "unlock" && r.Base != Keep:
+		r.Unlock = true
+	case part == "team" && r.Base == CPU:
+		r.Team = true
 	case part == "fuse":
 		r.Fuse = true
 	case part == "distribute":

@@ -27,6 +27,7 @@ type Region struct {
 	written      *nest.Code
 	interchanged map[string]*swapped
 	rewritten    *rewriting
+	unlocked     *nest.Code
 }
 
 // code is the region as the safety checks see it.
@@ -49,7 +50,7 @@ func (r *Region) Fork() *Region {
 }
 
 // Forget lets go of the region's proofs, which are far larger than the variants that they gave.
-func (r *Region) Forget() { r.written, r.interchanged, r.rewritten = nil, nil, nil }
+func (r *Region) Forget() { r.written, r.interchanged, r.rewritten, r.unlocked = nil, nil, nil, nil }
 
 // Parallel says whether one of the region's own loops could be shared out as it stands.
 func (r *Region) Parallel(l *flow.Loop) (*nest.Permit, error) {
@@ -61,9 +62,8 @@ func (r *Region) InBlock() bool { return r.function.InBlock(r.Statements[0]) }
 
 // statementOf is a loop with the directives that stand before it.
 func statementOf(l *flow.Loop) *ast.Node {
-	for _, c := range l.Directives() {
-		// A bare parallel region belongs to the surroundings, as it would with braces.
-		if d := c.Directive; d.BindsLoop() || d.Has("target") {
+	for _, c := range l.Wrappers() {
+		if d := c.Directive; d.BindsLoop() || d.Has("target") || d.Forks() {
 			return c.Node
 		}
 	}
@@ -95,6 +95,10 @@ func Neighbours(regions []*Region) []*Region {
 	}
 	var merged []*Region
 	regions[0].Function.Def.Walk(func(block *ast.Node) bool {
+		if team := wholeTeam(block, byStatement); team != nil {
+			merged = append(merged, team)
+			return false
+		}
 		for start := 0; block.Kind == ast.Block && !block.Buried && start < len(block.Kids); start++ {
 			if first := byStatement[block.Kids[start]]; first != nil {
 				run := first.extend(block.Kids[start:], byStatement)
@@ -107,6 +111,23 @@ func Neighbours(regions []*Region) []*Region {
 		return !block.IsLoop()
 	})
 	return merged
+}
+
+// wholeTeam is the region of a parallel directive that holds several loops and nothing else, or nil.
+func wholeTeam(n *ast.Node, byStatement map[*ast.Node]*Region) *Region {
+	if n.Kind != ast.Omp || n.Directive.Name() != "parallel" {
+		return nil
+	}
+	statements := ast.Proper(n.Body())
+	if len(statements) < 2 || len(statements) > maxNeighbours || slices.ContainsFunc(statements, func(own *ast.Node) bool { return byStatement[own] == nil }) {
+		return nil
+	}
+	team := byStatement[statements[0]].Fork()
+	team.Statements, team.Loops = []*ast.Node{n}, nil
+	for _, own := range statements {
+		team.Loops = append(team.Loops, byStatement[own].Loops[0])
+	}
+	return team
 }
 
 // extend takes in the regions that follow r, as far as nothing in between stands in the way.
@@ -208,6 +229,16 @@ func (r *Region) HasDirectives() bool { return len(r.existing()) > 0 }
 // MayBeResident reports whether a data region, or an existing target, may have the region's data on a device.
 func (r *Region) MayBeResident() bool {
 	return r.Offloaded() || r.around().Within((*ast.Directive).MovesData) != nil
+}
+
+// OnlyRepeats reports whether a size only says how often the region's parallel loops are run.
+func (r *Region) OnlyRepeats(size string) bool {
+	names := func(v *flow.Value) bool {
+		return v != nil && v.Any(func(part *flow.Value) bool { return part.Name == size })
+	}
+	top := r.Loops[0]
+	repeats := len(r.Loops) == 1 && len(top.Children) > 0 && !r.Verdict(top).Independent || r.Verdict(top).Waits() && top.Node.Body().Any(func(n *ast.Node) bool { return n.Kind == ast.Omp && n.Directive.Shares() })
+	return repeats && names(top.Trips) && !slices.ContainsFunc(slices.Collect(top.All())[1:], func(l *flow.Loop) bool { return names(l.Trips) })
 }
 
 // Portable reports whether the region is only arithmetic on memory, as a port to another kind of chip must be.

@@ -3,6 +3,7 @@
 package schedule
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -23,6 +24,11 @@ type Schedule struct {
 	code *nest.Code
 	// replaced is set if those directives go.
 	replaced bool
+	// locks lists the atomics and critical sections that have been taken out.
+	locks []*ast.Node
+	// inTeam is set if threads are running already. team starts them once for all the kernels.
+	inTeam bool
+	team   *ast.Directive
 
 	// swaps holds the permits for the loops that have been exchanged with their bodies, by their new nodes.
 	swaps     map[*ast.Node]*nest.Permit
@@ -67,6 +73,7 @@ func (r Recipe) Steps() (steps []Step) {
 		}
 	}
 	add(r.Base != Keep, removeDirectives)
+	add(r.Unlock, unlock)
 	add(r.Fuse, fuse)
 	add(r.Sink, sink)
 	add(r.Distribute, distribute)
@@ -77,7 +84,10 @@ func (r Recipe) Steps() (steps []Step) {
 	add(r.Hoist, hoistCalls)
 	add(r.Base == GPU && r.Mapped, mapData)
 	add(r.Base == GPU && !r.Mapped, findData)
+	add(r.Team, oneTeam)
 	add(r.Simd, vectorise)
+	add(r.Base == CPU, checkDivided)
+	add(r.Unlock, checkUnlocked)
 	return steps
 }
 
@@ -154,7 +164,18 @@ func (s Schedule) inexact(permit *nest.Permit) error {
 
 func removeDirectives(s Schedule) (Schedule, error) {
 	region, r := s.region, s.recipe
-	if err := region.checkReplaceable(); err != nil {
+	var err error
+	if s.inTeam = region.isThreaded(); !s.inTeam {
+		for _, statement := range region.Statements {
+			err = cmp.Or(err, region.checkRunsOnce(statement, nil, false))
+		}
+	} else if err = region.checkInTeam(); err == nil && (r.Base != CPU || r.Unlock) {
+		err = errors.New("the loop is one of several things in a parallel region, so its team must go on dividing it")
+	}
+	if err != nil {
+		return s, err
+	}
+	if err := region.checkReplaceable(r.Unlock); err != nil {
 		return s, err
 	}
 	if r.Base == Serial && !region.HasDirectives() && !r.Interchange && !r.Simd && !r.Restructures() {

@@ -16,8 +16,8 @@ import (
 
 func TestNamesParseToStepsAndPrintAsTheyWere(t *testing.T) {
 	for name, steps := range map[string]int{
-		"as_written": 0, "serial": 1, "simd": 1, "interchange+simd": 2, "cpu": 2, "cpu_collapse+depth2+dynamic8+threads4": 3,
-		"cpu+inner+interchange+simd+exact": 4, "gpu": 3, "gpu_collapse_mem+remap+teams128x256": 4,
+		"as_written": 0, "serial": 1, "simd": 1, "interchange+simd": 2, "cpu": 3, "cpu_collapse+depth2+dynamic8+threads4": 4,
+		"cpu+inner+interchange+simd+exact": 5, "cpu+unlock+team": 6, "gpu": 3, "gpu_collapse_mem+remap+teams128x256": 4,
 	} {
 		recipe, err := schedule.ParseRecipe(name)
 		require.NoError(t, err)

@@ -25,6 +25,8 @@ const (
 	Numeric
 	// Reordered asks that the user accepts another rounding of the total that Name gives.
 	Reordered
+	// Alone asks that no other thread is running.
+	Alone
 	// Unchecked is something that no test can show.
 	Unchecked
 )

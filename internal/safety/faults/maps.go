@@ -61,7 +61,9 @@ func (m mapped) mayBePresent() bool {
 }
 
 func (m mapped) wrongSection() string {
-	ofRoot := func(other flow.Mapping) bool { return other.Node != m.Mapping.Node && other.Start != nil && other.Start.Root() == m.root }
+	ofRoot := func(other flow.Mapping) bool {
+		return other.Node != m.Mapping.Node && other.Start != nil && other.Start.Root() == m.root
+	}
 	if m.Mapping.Bytes == nil || m.Mapping.Node.Kind == ast.Member || slices.ContainsFunc(m.Owner.Maps, ofRoot) {
 		return ""
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/analysis/poly"
 	"github.com/loopcast/loopcast/internal/safety/openmp"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
@@ -76,16 +77,14 @@ func (t *team) memoryUses() (lists [][]use) {
 	return lists
 }
 
-// actsOf keeps the uses whose actors are known. A reduction adds a write of its own.
+// actsOf keeps the uses whose actors are known.
 func (t *team) actsOf(uses []use) (acts []act) {
-	for _, c := range t.Constructs {
-		if v := uses[0].variable; v != nil && t.binderOf(flow.Point{Construct: c}) == c && c.Directive.Lists(v, "reduction") {
-			acts = append(acts, act{use: use{Point: c.Point, variable: v, store: true}, actor: actor{binder: c}, lock: atomicLock})
-		}
-	}
 	for _, u := range uses {
 		a := act{use: u, actor: actor{binder: t.binderOf(u.Point)}}
 		lock, known := t.lockAt(u.Point)
+		if u.Node.Kind == ast.Omp {
+			lock = atomicLock // a reduction ends so
+		}
 		if a.lock = lock; known && t.readGuards(&a) {
 			acts = append(acts, a)
 		}
@@ -131,9 +130,14 @@ func (t *team) readGuards(a *act) bool {
 		}
 		if point.Loop == t.start.Loop {
 			return true
-		} else if l := point.Loop; !t.uniform(l.Cond, a.Point) || len(l.Exits) > 0 && l.Trips == nil {
+		}
+		l := point.Loop
+		// A loop that each thread starts at a place of its own has been divided by hand.
+		byHand := l.Counted() && slices.ContainsFunc(l.Phis, func(phi *flow.Value) bool { return phi.Step != nil && !t.uniform(phi.Args[0], a.Point) })
+		if !byHand && !t.uniform(l.Cond, a.Point) || len(l.Exits) > 0 && l.Trips == nil {
 			return false
 		}
+		a.conditional = a.conditional || byHand
 	}
 }
 
@@ -234,11 +238,19 @@ func (t *team) separated(x, y act) bool {
 // comesRound reports whether the later act runs on into the earlier one, in the next iteration of a loop round both.
 func (t *team) comesRound(x, y act) bool {
 	around := commonLoop(x.Loop, y.Loop)
-	if around == t.start.Loop || x.access != nil && (x.access.Address.Varies|y.access.Address.Varies)&around.Bit() != 0 {
+	if around == t.start.Loop || x.access != nil && (t.moves(x.access, around) || t.moves(y.access, around)) {
 		return false
 	}
 	return !slices.ContainsFunc(t.barriers(), func(c *flow.Construct) bool {
 		return around.Encloses(c.Loop) && (c.EndOrder >= y.Order || c.EndOrder < x.Order)
+	})
+}
+
+// moves reports whether a loop round an access may change the elements that it reaches.
+func (t *team) moves(access *flow.Access, l *flow.Loop) bool {
+	return slices.ContainsFunc((&flow.Algebra{ExpandFrom: 1, Resolve: true}).Of(access.Address).Atoms(), func(atom poly.Atom) bool {
+		v := t.Value(int32(atom))
+		return v.VariesIn(l) && (v.Op != flow.Counter || v.Loop == l)
 	})
 }
 

@@ -40,10 +40,15 @@ func (u use) verb() string {
 }
 
 // scalarUses lists, for each shared variable that is written under a directive, its writes and then its reads.
+// A reduction among the same threads is a write, at its directive.
 func (t *team) scalarUses(c *flow.Construct) (lists [][]use) {
 	add := func(w flow.Use, store bool) {
 		at := slices.IndexFunc(lists, func(uses []use) bool { return uses[0].variable == w.Var })
-		if at < 0 && !store || !under(w.Point, c) || w.Var.Type.Volatile || !openmp.Shared(w.Var, w.Point, t.start) {
+		outside := w.Point
+		if w.Node.Kind == ast.Omp {
+			outside.Construct = w.Construct.Construct
+		}
+		if at < 0 && !store || !under(w.Point, c) || w.Var.Type.Volatile || !openmp.Shared(w.Var, outside, t.start) {
 			return
 		}
 		if at < 0 {
@@ -53,6 +58,17 @@ func (t *team) scalarUses(c *flow.Construct) (lists [][]use) {
 	}
 	for _, w := range t.Writes {
 		add(w, true)
+	}
+	for _, inner := range t.Constructs {
+		for _, clause := range inner.Directive.Clauses {
+			for _, item := range clause.Args {
+				if clause.Name == "reduction" && item.Kind == ast.Name && inner != c && inner.Directive.Name() == "for" && inner.Construct.Within(startsTeam) == c {
+					combining := inner.Point
+					combining.Construct = inner
+					add(flow.Use{Point: combining, Var: item.Var}, true)
+				}
+			}
+		}
 	}
 	for _, r := range t.Reads {
 		add(r, false)

@@ -20,7 +20,7 @@ func (p *Permit) Offloadable() error {
 		return fmt.Errorf("%s needs a linear clause, which teams cannot take", v.Linear[0].Var.Name)
 	}
 	for _, call := range l.Calls {
-		if call.Library != nil && call.Library.Effect != libc.WritesOut {
+		if call.Library != nil && (call.Library.Effect != libc.WritesOut || call.Library.Draws()) {
 			return fmt.Errorf("%s, called on line %d, is not available on every GPU", call.Library.Name, call.Line())
 		}
 	}

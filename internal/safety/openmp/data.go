@@ -18,6 +18,8 @@ type Surroundings struct {
 	InParallel bool
 	// DataOnDevice is set if a caller's data region, or "target enter data", may have put its arrays on a device.
 	DataOnDevice bool
+	// OnlyCallers is set if every call that leads to it can be seen. OtherThreads is set if the file starts threads by other means.
+	OnlyCallers, OtherThreads bool
 	// SharesAddresses is set if the file may have pointers that are good on the device as they are.
 	SharesAddresses bool
 	// HasVariants is set if a call there may run another function than it names.
@@ -84,7 +86,9 @@ func (s *Setting) Of(fn *ast.Function) Surroundings {
 	around.InParallel = fn.DeclareTarget
 	around.SharesAddresses, around.HasVariants = s.mentions(fn.File, deviceAddresses), s.mentions(fn.File, variants)
 	byPointer := fn.AddressTaken
+	around.OnlyCallers, around.OtherThreads = isClosed(fn), s.mentions(fn.File, otherThreads)
 	for _, call := range s.code.CallsLeadingTo(fn) {
+		around.OnlyCallers = around.OnlyCallers && isClosed(call.Caller)
 		byPointer = byPointer || call.Caller.AddressTaken
 		for _, d := range call.Around {
 			around.include(d)
@@ -101,7 +105,13 @@ func (s *Setting) Of(fn *ast.Function) Surroundings {
 	return around
 }
 
+// isClosed reports whether only code that has been read can call a function.
+func isClosed(fn *ast.Function) bool {
+	return fn.Name == "main" || fn.Static && !fn.AddressTaken && fn.Doubt == nil && !fn.File.HiddenNames[fn.Name] && fn.Def.Span.Source == fn.File.Source
+}
+
 var (
+	otherThreads    = regexp.MustCompile(`pthread|thrd_create|std::thread`)
 	deviceAddresses = regexp.MustCompile(`unified_(shared_memory|address)|self_maps|declare\s+mapper|use_device_|_device_(ptr|addr)|omp_target_|omp_get_mapped|(cuda|hip)Malloc`)
 	variants        = regexp.MustCompile(`declare\s+variant`)
 )

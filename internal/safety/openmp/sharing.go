@@ -38,8 +38,12 @@ func Alone(fork *flow.Construct) bool {
 func Divided(l *flow.Loop) int {
 	for _, c := range l.Directives() {
 		d := c.Directive
-		conditional := d.Clause("if") != nil && d.Clause("if").Modifier != "target"
-		if d.Forks() && d.Shares() && !conditional && !Alone(c) && d.Clause("ordered") == nil {
+		fork := c.Within(func(d *ast.Directive) bool { return d.Forks() || d.Offloads() })
+		if fork == nil || !fork.Directive.Forks() {
+			continue
+		}
+		test := fork.Directive.Clause("if")
+		if d.Shares() && (test == nil || test.Modifier == "target") && !Alone(fork) && d.Clause("ordered") == nil {
 			return d.Collapse()
 		}
 	}
@@ -115,8 +119,9 @@ func LeavesOrderOpen(l *flow.Loop, total string) bool {
 		if n.Kind != ast.Omp {
 			return false
 		}
-		target := n.Body().Target()
-		atomic := threaded && n.Directive.Has("atomic") && target != nil && target.Base() != nil && target.Base().Name == total
-		return atomic || reduces(n.Directive)
+		locked := threaded && (n.Directive.Has("atomic") || n.Directive.Has("critical")) && n.Any(func(m *ast.Node) bool {
+			return m.Target() != nil && m.Target().Base() != nil && m.Target().Base().Name == total
+		})
+		return locked || reduces(n.Directive)
 	})
 }

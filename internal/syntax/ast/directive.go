@@ -46,6 +46,15 @@ func (d *Directive) Clause(name string) *Clause {
 	return nil
 }
 
+// Add lists an item in the clause of a name.
+func (d *Directive) Add(clause string, item *Node) {
+	if c := d.Clause(clause); c != nil {
+		c.Args = append(slices.Clip(c.Args), item)
+	} else {
+		d.Clauses = append(d.Clauses, Clause{Name: clause, Args: []*Node{item}})
+	}
+}
+
 // Arg is the first argument of the named clause, or nil.
 func (d *Directive) Arg(name string) *Node {
 	if c := d.Clause(name); c != nil && len(c.Args) > 0 {

@@ -122,6 +122,18 @@ func (n *Node) Sole() *Node {
 	return n
 }
 
+// Proper lists a block's statements, but for declarations of scalars with no values.
+func Proper(block *Node) []*Node {
+	if block.Kind != Block || block.Buried {
+		return []*Node{block}
+	}
+	return slices.DeleteFunc(slices.Clone(block.Kids), func(n *Node) bool {
+		return n.Kind == DeclList && !slices.ContainsFunc(n.Kids, func(decl *Node) bool {
+			return decl.Kids[0].Kind != Empty || decl.Var.InMemory() || decl.Var.Lasting()
+		})
+	})
+}
+
 // Target is the lvalue that the node assigns or steps, or nil.
 func (n *Node) Target() *Node {
 	if n.Kind == Assign || n.Kind == PreInc || n.Kind == PostInc {

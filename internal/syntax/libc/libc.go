@@ -49,7 +49,7 @@ const (
 		feof ferror rand srand random srandom drand48 lrand48 srand48 lgamma lgammaf clock omp_get_wtime omp_set_num_threads omp_set_dynamic
 		sleep usleep getenv`
 	inputNames = `scanf fscanf sscanf fread fgets read sprintf snprintf strcpy strncpy strcat gettimeofday clock_gettime time
-		rand_r erand48 posix_memalign omp_init_lock omp_destroy_lock omp_set_lock omp_unset_lock`
+		posix_memalign omp_init_lock omp_destroy_lock omp_set_lock omp_unset_lock`
 	builtinNames = `popcount popcountl popcountll clz clzl clzll ctz ctzl ctzll parity parityll expect offsetof bswap32 bswap64
 		prefetch`
 )
@@ -79,6 +79,8 @@ var table = sync.OnceValue(func() map[string]*Function {
 		"isdigit isalpha isalnum isspace isupper islower toupper tolower", Pure, ast.IntType)
 	add("labs llabs expect offsetof", Pure, ast.LongType)
 	add("bswap32 bswap64", Pure, ast.SizeType)
+	add("rand_r nrand48 jrand48", WritesOut, ast.IntType)
+	add("erand48", WritesOut, ast.DoubleType)
 	add("memcpy memmove", Copies, ast.VoidType)
 	add("memset", Fills, ast.VoidType)
 	add("strlen strnlen", Scans, ast.SizeType)
@@ -91,9 +93,10 @@ var table = sync.OnceValue(func() map[string]*Function {
 	add("exit abort _Exit", Exits, ast.VoidType)
 	add("omp_get_num_threads omp_get_max_threads omp_get_num_procs", ThreadCount, ast.IntType)
 	add("omp_get_thread_num", ThreadNumber, ast.IntType)
-	for name := range strings.FieldsSeq("rand random lrand48 atoi atol rand_r") {
+	for name := range strings.FieldsSeq("rand random lrand48 atoi atol") {
 		functions[name].Result = ast.IntType
 	}
+	functions["nrand48"].Result, functions["jrand48"].Result = ast.LongType, ast.LongType
 	for name := range strings.FieldsSeq(builtinNames) {
 		functions[name].Builtin = true
 	}
@@ -150,3 +153,23 @@ func (f *Function) Approximate() bool {
 
 // UsesEnvironment reports whether a name reads or sets the floating-point environment.
 func UsesEnvironment(name string) bool { return environmentNames[name] }
+
+var (
+	lockingNames  = setOf("rand random printf fprintf puts putchar fputs fputc putc fwrite fread getc fgetc getchar fgets omp_set_lock")
+	unlockedNames = setOf("drand48 lrand48")
+	stateBytes    = map[string]int64{"rand_r": 4, "erand48": 6, "nrand48": 6, "jrand48": 6}
+)
+
+// Locks reports whether every call takes a lock that all threads share.
+func (f *Function) Locks() bool { return lockingNames[f.Name] }
+
+// SharesState reports whether every call changes one hidden state, with no lock.
+func (f *Function) SharesState() bool { return unlockedNames[f.Name] }
+
+// StateBytes is the size of the state that a generator of random numbers is given, and steps. It is 0 for any other function.
+func (f *Function) StateBytes() int64 { return stateBytes[f.Name] }
+
+// Draws reports whether a function returns the next random number.
+func (f *Function) Draws() bool {
+	return f.StateBytes() > 0 || f.SharesState() || f.Name == "rand" || f.Name == "random"
+}

@@ -21,6 +21,7 @@ static struct use {
 } uses[slots];
 
 int omp_get_thread_num(void) { return thread < 0 ? 0 : thread; }
+int omp_in_parallel(void) { return 0; }
 int omp_get_num_threads(void) { return thread < 0 ? 1 : team; }
 
 static void start(void) {
@@ -49,6 +50,9 @@ void GOMP_parallel(void (*function)(void *), void *data, unsigned threads, unsig
 
 void GOMP_atomic_start(void) { locked = 1; }
 void GOMP_atomic_end(void) { locked = 0; }
+void GOMP_critical_start(void) { locked = 1; }
+void GOMP_critical_end(void) { locked = 0; }
+_Bool GOMP_single_start(void) { return thread <= 0; }
 
 static void note(const volatile void *start, unsigned long bytes, int writes, int atomic) {
   unsigned char self = thread < 0 ? 0 : 1 << thread;
