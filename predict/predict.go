@@ -19,6 +19,7 @@ import (
 	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/model"
 	"github.com/loopcast/loopcast/internal/estimate/timeline"
 	"github.com/loopcast/loopcast/internal/safety/nest"
@@ -57,12 +58,16 @@ type Options struct {
 // Predictor answers questions about code. It is safe for concurrent use, and keeps a
 // bounded cache of parsed sources, keyed by their content. Device files are read once.
 type Predictor struct {
+	pricing
 	options   Options
 	model     func() *model.Model
 	sources   *sourceCache
 	devices   *lru.Cache[string, *cost.Machine]
 	timelines *timelineCache
 }
+
+// pricing lets this module time code that it has analysed itself.
+type pricing = opaque.Box[func(sized *kernel.Sized, device string, threads int) (Prediction, *kernel.Case, error)]
 
 const maxCachedDevices = 256
 
@@ -72,6 +77,7 @@ func Load(options Options) (*Predictor, error) {
 		return nil, fmt.Errorf("unknown predictor %q: it must be one of %s", options.Predictor, strings.Join(model.Predictors, ", "))
 	}
 	p := &Predictor{options: options, model: shipped}
+	p.pricing = opaque.Seal(p.price)
 	if options.Model == "" {
 		go shipped() // while the first source is parsed
 	} else if m, err := loadModel(options); err != nil {

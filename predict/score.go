@@ -117,6 +117,19 @@ func (p *Predictor) Score(ctx context.Context, r Request) (score *Score, err err
 	return score, nil
 }
 
+func (p *Predictor) price(sized *kernel.Sized, device string, threads int) (Prediction, *kernel.Case, error) {
+	m, err := p.device(device)
+	if err != nil {
+		return Prediction{}, nil, err
+	}
+	if m.Class == cost.GPU && !sized.Work().UsesGPU() {
+		m = m.Host
+	}
+	c := sized.On(m, cost.Run{Threads: threads})
+	prediction, err := p.predict(c)
+	return prediction, c, err
+}
+
 func covers(span ast.Span, line int) bool { return span.Line() <= line && line <= span.EndLine() }
 
 func (s *parsed) function(name string, line int) (*unit.Function, error) {

@@ -117,7 +117,7 @@ const maxWarnings = 10
 
 // Markdown is one summary, to post as a comment.
 func (r *Review) Markdown() []byte {
-	var blocks []string
+	blocks := r.loopTable()
 	for _, f := range r.Findings {
 		block := fmt.Sprintf(
 			"\n### %s in %s\n\n%s (rule `%s`)\n\n%s\n",
@@ -136,12 +136,14 @@ func (r *Review) Markdown() []byte {
 		blocks = append(blocks, block)
 	}
 	blocks = append(blocks, r.gaps()...)
-	for i, u := range r.Unsized {
-		if i == 0 {
-			blocks = append(blocks, "\n### No advice without sizes\n\nGive them in a comment above the function, or under `sizes` in `.loopcast.yaml`.\n\n")
+	if len(r.Unsized) > 0 {
+		block := "\n<details><summary>No advice without sizes for " + plural(len(r.Unsized), "loop") + "</summary>\n\n" +
+			"Give them in a comment above the function, or under `sizes` in `.loopcast.yaml`.\n\n"
+		for _, u := range r.Unsized[:min(len(r.Unsized), maxLoopRows)] {
+			block += fmt.Sprintf("- %s in %s%s. Add %s.\n", markdownCode(fmt.Sprintf("%s:%d", u.File, u.Line)), markdownCode(u.Function),
+				prefixed(": ", markdownText(strings.Join(u.BreakEven, ", "))), markdownCode(u.howToSet()))
 		}
-		blocks = append(blocks, fmt.Sprintf("- %s in %s%s. Add %s.\n", markdownCode(fmt.Sprintf("%s:%d", u.File, u.Line)), markdownCode(u.Function),
-			prefixed(": ", markdownText(strings.Join(u.BreakEven, ", "))), markdownCode(u.howToSet())))
+		blocks = append(blocks, block+"\n</details>\n")
 	}
 	if len(r.Warnings) > 0 {
 		block := "\n<details><summary>" + plural(len(r.Warnings), "warning") + " about code that was not read</summary>\n\n"

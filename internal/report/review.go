@@ -70,7 +70,9 @@ func (r rule) page() string { return "docs/rules/" + r.id + ".md" }
 // Review is what a change does to the loops that it touches. Paths are relative to the repository.
 type Review struct {
 	Findings []Finding `json:"findings"`
-	Unsized  []Unsized `json:"unsized"`
+	// Loops has a row for each hot loop that the change touches.
+	Loops   []Loop    `json:"loops"`
+	Unsized []Unsized `json:"unsized"`
 	// Regions counts the loop nests that the change touches.
 	Regions int `json:"regions"`
 	// Problems lists the files that could not be reviewed, and Warnings the parts of others that could not be read.
@@ -122,6 +124,7 @@ func (r *Review) Patch() (patch []byte) {
 func (r *Review) Add(others ...*Review) {
 	for _, other := range others {
 		r.Findings = append(r.Findings, other.Findings...)
+		r.Loops = append(r.Loops, other.Loops...)
 		r.Unsized = append(r.Unsized, other.Unsized...)
 		r.Problems = append(r.Problems, other.Problems...)
 		r.Warnings = append(r.Warnings, other.Warnings...)
@@ -133,6 +136,7 @@ func (r *Review) Add(others ...*Review) {
 		}
 	}
 	r.Findings = distinct(r.Findings, Finding.identity)
+	r.Loops = distinct(r.Loops, func(l Loop) string { return fmt.Sprint(l.File, ":", l.Line) })
 	r.Unsized = distinct(r.Unsized, func(u Unsized) string { return fmt.Sprint(u.File, ":", u.Line) })
 	r.Problems, r.Warnings = distinct(r.Problems, strings.Clone), distinct(r.Warnings, strings.Clone)
 	r.Unread, r.Ignores = distinct(r.Unread, Lines.String), distinct(r.Ignores, Lines.String)
@@ -207,7 +211,8 @@ func (r *Review) Sort() {
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
 		return cmp.Or(ruleIndex(a.Rule)-ruleIndex(b.Rule), cmp.Compare(b.Seconds, a.Seconds))
 	})
-	r.Findings, r.Unsized = append([]Finding{}, r.Findings...), append([]Unsized{}, r.Unsized...)
+	sortLoops(r.Loops)
+	r.Findings, r.Loops, r.Unsized = append([]Finding{}, r.Findings...), append([]Loop{}, r.Loops...), append([]Unsized{}, r.Unsized...)
 	r.Problems, r.Warnings = append([]string{}, r.Problems...), append([]string{}, r.Warnings...)
 }
 
@@ -244,6 +249,9 @@ func (u Unsized) howToSet() string {
 func (t *Terminal) Review(r *Review) {
 	for _, f := range r.Findings {
 		t.line(map[string]style{"error": red}[f.rule().level], 0, "%s:%d: %s: %s [%s]", f.File, f.Line, f.rule().level, f.text(), f.Rule)
+	}
+	for _, l := range r.Loops {
+		t.line(normal, 0, "%s:%d: %s: %s%s%s", l.File, l.Line, l.Function, l.effect(), prefixed(", ", l.times()), prefixed(": ", l.Cause))
 	}
 	for _, u := range r.Unsized {
 		t.line(faint, 0, "%s:%d: no advice without sizes%s. Add %q", u.File, u.Line, prefixed(": ", strings.Join(u.BreakEven, ", ")), u.howToSet())

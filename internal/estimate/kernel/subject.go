@@ -95,6 +95,13 @@ func (s *Subject) At(given unit.Given, threads int) *Sized {
 // Like gives the subject the sizes of another variant of the same code.
 func (s *Subject) Like(other *Sized) *Sized { return s.bound(other.Binding, other.given) }
 
+// WithDefault is the same with another value for the sizes that nothing gives.
+func (z *Sized) WithDefault(size float64) *Sized {
+	b := *z.Binding
+	b.Default = size
+	return z.bound(&b, z.given)
+}
+
 func (s *Subject) bound(b *loops.Binding, given unit.Given) *Sized {
 	z := &Sized{Subject: s, Binding: b, given: given}
 	z.profiles[0] = sync.OnceValue(func() *loops.Profile { return s.compiled.analysis().Profile(b) })
@@ -116,7 +123,6 @@ func (s *Subject) bound(b *loops.Binding, given unit.Given) *Sized {
 
 // CountsThreads reports whether the code's work depends on omp_get_num_threads.
 func (s *Subject) CountsThreads() bool { return s.compiled.analysis().Used[flow.ThreadCount] }
-
 
 // Sizes lists the sizes on which the counts depend, with their sources.
 func (z *Sized) Sizes() []unit.Size {

@@ -18,6 +18,7 @@ type Profile struct {
 	Assumptions []string
 	// Frequencies gives, for each of the program's Visits, the share of its loop's iterations that reach it.
 	Frequencies []float64
+	Unseen      Unseen
 }
 
 // profiler builds one Profile.
@@ -55,6 +56,7 @@ func (a *Analysis) Profile(b *Binding) *Profile {
 	p.findReuse()
 	p.addUnwrittenMaps()
 	p.findRoutines()
+	profile.Unseen = p.findUnseen()
 	return profile
 }
 

@@ -3,24 +3,32 @@ package review
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/report"
+	"github.com/loopcast/loopcast/internal/rewrite/emit"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/predict"
 )
 
-// examine finds what there is to say of the touched regions of each reading of a file.
-func (r *reviewer) examine(ctx context.Context, s *subject) error {
-	var advisable []*region
-	timed := map[place]bool{}
+// examine finds the faults in each reading of a file, and compares the code whose own text or sizes have changed.
+func (r *reviewer) examine(s *subject) error {
 	for _, in := range s.readings {
 		s.touched = append(s.touched, in.plain...)
+		for _, stray := range in.strays {
+			f, err := r.newFinder(s, stray.file, stray.fn.Def.Span.Source)
+			if err != nil {
+				return err
+			}
+			f.add(in, f.fault(stray.fn.Name, ast.ShapeOf(stray.fn.Def), stray.Line, stray.Fault))
+		}
 		for _, n := range in.after {
 			if n.Ignored() || !n.touched() && len(n.newFaults()) == 0 {
 				continue
 			}
 			s.touched = append(s.touched, n.place())
-			f, err := r.newFinder(s, n)
+			f, err := r.newFinder(s, n.file, n.Loops[0].Node.Span.Source)
 			if err != nil {
 				return err
 			}
@@ -29,19 +37,84 @@ func (r *reviewer) examine(ctx context.Context, s *subject) error {
 				reason := "its directives are not checked, since " + n.Irregular
 				s.out.Unread = append(s.out.Unread, report.Lines{File: n.file, Line: n.Line(), EndLine: n.Line(), Reason: reason})
 			}
-			if count := len(s.out.Findings); !timed[n.place()] {
-				s.problem(r.slowdown(ctx, f, in, n))
-				timed[n.place()] = len(s.out.Findings) > count
+			if n.edited() {
+				s.keep(r.compareRegion(in, n))
 			}
-			if len(in.enabling) == 0 && f.text == n.fn.Unit.Source && n.fn.Def.Span.Source == f.text {
-				advisable = append(advisable, n)
+		}
+		for _, t := range in.twins {
+			s.keep(r.compareFunction(in, t))
+		}
+	}
+	return nil
+}
+
+// keep notes an outcome, unless it is nil.
+func (s *subject) keep(o *outcome, err error) {
+	if s.problem(err); o != nil && err == nil {
+		s.outcomes = append(s.outcomes, o)
+	}
+}
+
+// examineCallers compares the regions that have changed only through their callees.
+func (r *reviewer) examineCallers(subjects []*subject) func(*subject) error {
+	// A function that is slower, but too short to be spoken of, is left to its callers.
+	told := map[string]bool{}
+	r.slowed = map[string]bool{}
+	for _, s := range subjects {
+		for _, o := range s.outcomes {
+			done, compared := told[o.fn.Name]
+			told[o.fn.Name] = (done || !compared) && (r.lasts(o) || !o.sure)
+			r.slowed[o.fn.Name] = r.slowed[o.fn.Name] || r.isSlowdown(o)
+		}
+	}
+	return func(s *subject) error {
+		for _, in := range s.readings {
+			for _, n := range in.after {
+				if !n.Ignored() && n.touched() && !n.edited() {
+					s.keep(r.compareCaller(in, n, told))
+				}
+			}
+		}
+		return nil
+	}
+}
+
+// conclude turns a file's outcomes into findings and rows, and adds the advice.
+func (r *reviewer) conclude(ctx context.Context, s *subject) error {
+	var wanted []*region
+	for _, in := range s.readings[:min(len(s.readings), 1)] {
+		for _, n := range in.after {
+			compared := slices.ContainsFunc(s.outcomes, func(o *outcome) bool { return o.region == n })
+			if !n.Ignored() && (n.edited() || compared) && n.Loops[0].Node.Span.Source == n.fn.Unit.Source && n.fn.Def.Span.Source == n.fn.Unit.Source {
+				wanted = append(wanted, n)
 			}
 		}
 	}
-	if len(advisable) == 0 {
-		return nil
+	for _, o := range s.outcomes {
+		if !r.isWorthARow(o, s.outcomes) {
+			continue
+		}
+		s.out.Loops = append(s.out.Loops, o.row())
+		source := o.fn.Def.Span.Source
+		if o.region != nil {
+			source = o.region.Loops[0].Node.Span.Source
+		}
+		if f, err := r.newFinder(s, o.file, source); err != nil {
+			return err
+		} else if r.isSlowdown(o) {
+			f.add(o.in, f.slowdown(o))
+		}
 	}
-	return r.advise(ctx, s, advisable)
+	var err error
+	if len(wanted) > 0 {
+		err = r.advise(ctx, s, wanted)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.edits)) {
+		if p := s.edits[name]; len(p.edits) > 0 {
+			s.out.AddPatch(name, report.Diff(name, p.text, emit.ApplyEdits(p.text, p.edits)))
+		}
+	}
+	return err
 }
 
 // advise takes regions of a file's own text, in order.
@@ -55,11 +128,10 @@ func (r *reviewer) advise(ctx context.Context, s *subject, touched []*region) er
 	if err != nil {
 		return err
 	}
-	f, err := r.newFinder(s, touched[0])
+	f, err := r.newFinder(s, touched[0].file, touched[0].fn.Unit.Source)
 	if err != nil {
 		return err
 	}
-	var taken []predict.Choice
 	// A suggestion is applied alone, so it cannot be one that needs others.
 	choices := slices.DeleteFunc(advice.Choose(r.Policy), func(c predict.Choice) bool { return c.Joint })
 	if err := advice.Check(choices); err != nil {
@@ -67,29 +139,43 @@ func (r *reviewer) advise(ctx context.Context, s *subject, touched []*region) er
 		choices = nil
 	}
 	for _, c := range choices {
-		if n := covering(touched, c.Region.Line, c.Region.EndLine); len(c.Region.DefaultSizes) == 0 && n != nil && !r.revealing(c) {
-			taken = append(taken, c)
+		// A fault's own fix comes first, and would clash with the advice.
+		n := covering(touched, c.Region.Line, c.Region.EndLine)
+		reveals := slices.ContainsFunc(c.Option.Edits, func(e predict.Edit) bool { return !f.quotable(e.Text) })
+		if len(c.Region.DefaultSizes) == 0 && n != nil && n.edited() && !reveals && !f.isEdited(c) {
 			s.out.Findings = append(s.out.Findings, f.change(n, c))
 		}
 	}
-	s.out.AddPatch(f.name, report.Diff(f.name, advice.Text(), advice.Apply(taken)))
 	for _, region := range advice.Regions {
 		n := covering(touched, region.Line, region.EndLine)
 		port := slices.IndexFunc(region.Options, func(o predict.Option) bool { return o.Port && slices.Contains(r.ports, o.Device) })
 		switch {
-		case n == nil || n.Offloaded() && !r.Policy.Offload:
+		case n == nil || !n.edited() || n.Offloaded() && !r.Policy.Offload:
 		case len(region.DefaultSizes) > 0:
 			f.unsized(region)
 		case port >= 0 && r.Policy.Worth(region.Best().Prediction, region.Options[port].Prediction):
 			s.out.Findings = append(s.out.Findings, f.port(n, &region, region.Options[port]))
+		}
+		if n != nil && n.partner == nil && max(region.Runs, 1)*region.Baseline.Seconds >= r.Policy.MinSeconds && len(region.DefaultSizes) == 0 {
+			s.out.Loops = append(s.out.Loops, report.Loop{File: f.name, Line: n.Line(), Function: n.fn.Name, Verdict: report.New, After: region.Baseline.Seconds})
 		}
 		f.weigh(region)
 	}
 	return nil
 }
 
-// weigh gives the findings in a region its share of the program's run.
+const leastHot = 0.01
+
+// weigh gives the findings in a region its share of the program's run. One that is known to take little of it gets no row.
 func (f *finder) weigh(region predict.Region) {
+	f.out.Loops = slices.DeleteFunc(f.out.Loops, func(l report.Loop) bool {
+		return l.File == f.name && l.Line == region.Line && region.Runs > 0 && !region.Guessed && region.Share < leastHot && l.Verdict != report.Faster && l.Verdict != report.Slower
+	})
+	for i, l := range f.out.Loops {
+		if l.File == f.name && l.Line == region.Line && !l.Guessed {
+			f.out.Loops[i].Share = region.Share
+		}
+	}
 	for i := range f.out.Findings {
 		finding := &f.out.Findings[i]
 		if finding.File != f.name || finding.Line < region.Line || finding.Line > region.EndLine {
@@ -97,15 +183,9 @@ func (f *finder) weigh(region predict.Region) {
 		}
 		finding.Share, finding.Guessed = region.Share, region.Guessed
 		if finding.Rule == report.Slowdown && region.Runs > 0 {
-			finding.Message += fmt.Sprintf(" It now takes %s of the program's run.", report.Percent(region.Share))
+			finding.Message += fmt.Sprintf(" It now takes %s of the program's run%s.", report.Percent(region.Share), map[bool]string{true: ", at a guess"}[region.Guessed])
 		}
 	}
-}
-
-// revealing reports whether a patch would show text of a private file, in its own lines or as their context.
-func (r *reviewer) revealing(c predict.Choice) bool {
-	return r.isPrivate(r.nameOf(c.Region.File), r.censor.unignores) ||
-		slices.ContainsFunc(c.Option.Edits, func(e predict.Edit) bool { return r.censor.hide(e.Text) != e.Text })
 }
 
 // unsized lists a region whose sizes are unknown, if it has anything to gain.

@@ -23,11 +23,35 @@ type finder struct {
 	// added holds the lines that a diff of the file shows as new.
 	added map[int]bool
 	out   *report.Review
+	patch *patch
+	// quotable reports whether some text may be suggested for the file without showing a private one's.
+	quotable func(text string) bool
 }
 
-func (r *reviewer) newFinder(s *subject, n *region) (*finder, error) {
-	changed, err := r.changesIn(n.file)
-	return &finder{name: n.file, text: n.Loops[0].Node.Span.Source, added: changed.added, out: &s.out}, err
+// patch is the suggestions for one file.
+type patch struct {
+	text  []byte
+	edits []emit.Edit
+}
+
+func (r *reviewer) newFinder(s *subject, file string, text *ast.Source) (*finder, error) {
+	changed, err := r.changesIn(file)
+	if s.edits[file] == nil {
+		s.edits[file] = &patch{text: text.Text}
+	}
+	quotable := func(text string) bool { return !r.isPrivate(file, r.censor.unignores) && r.censor.hide(text) == text }
+	return &finder{quotable: quotable, name: file, text: text, added: changed.added, out: &s.out, patch: s.edits[file]}, err
+}
+
+// isEdited reports whether a suggestion has been made within a choice's region.
+func (f *finder) isEdited(c predict.Choice) bool {
+	return slices.ContainsFunc(f.patch.edits, func(e emit.Edit) bool {
+		touches := func(other predict.Edit) bool {
+			return other.Start <= e.End && e.Start <= other.End && other.Text != e.Text
+		}
+		line := f.text.LineOf(e.End)
+		return line >= c.Region.Line-1 && line <= c.Region.EndLine || slices.ContainsFunc(c.Option.Edits, touches)
+	})
 }
 
 func (f *finder) add(in *reading, findings ...report.Finding) {
@@ -54,9 +78,9 @@ func (f *finder) anchor(n *region) int {
 }
 
 // finding has a fingerprint that holds no line number or figure, so that it survives edits elsewhere and new models.
-func (f *finder) finding(rule string, n *region, line int, message string) report.Finding {
-	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %x", rule, f.name, n.fn.Name, n.shape)))[:16]
-	return report.Finding{Rule: rule, File: f.name, Line: line, Function: n.fn.Name, Message: message, Fingerprint: key}
+func (f *finder) finding(rule, function string, shape ast.Shape, line int, message string) report.Finding {
+	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %x", rule, f.name, function, shape)))[:16]
+	return report.Finding{Rule: rule, File: f.name, Line: line, Function: function, Message: message, Fingerprint: key}
 }
 
 var lineNumbers = regexp.MustCompile(`lines? \d+( and \d+)?`)
@@ -71,6 +95,10 @@ func (n *region) newFaults() []faults.Fault {
 	if n.partner.shape == n.shape && len(known) == len(found) {
 		return nil
 	}
+	return without(found, known)
+}
+
+func without(found, known []faults.Fault) []faults.Fault {
 	key := func(fault faults.Fault) string {
 		return fault.Directive.String() + lineNumbers.ReplaceAllString(fault.Message, "")
 	}
@@ -81,18 +109,33 @@ func (n *region) newFaults() []faults.Fault {
 
 func (f *finder) faults(n *region) (findings []report.Finding) {
 	for _, fault := range n.newFaults() {
-		line, rule, title := fault.Line, report.FaultRule(fault.Kind), report.FaultTitle(fault.Kind)
+		line := fault.Line
 		if fault.Directive.Span.Source != f.text || !f.added[line] && f.added[f.anchor(n)] {
 			line = f.anchor(n)
 		}
-		findings = append(findings, f.finding(rule, n, line, title+": "+fault.Message+"."))
+		findings = append(findings, f.fault(n.fn.Name, n.shape, line, fault))
 	}
 	return findings
 }
 
+// fault makes a finding, with the fix as a suggestion unless another has it.
+func (f *finder) fault(function string, shape ast.Shape, line int, fault faults.Fault) report.Finding {
+	finding := f.finding(report.FaultRule(fault.Kind), function, shape, line, report.FaultTitle(fault.Kind)+": "+fault.Message+".")
+	if fault.Fix == nil || fault.Fix.Span.Source != f.text || !utf8.ValidString(fault.Fix.Text) || !f.quotable(fault.Fix.Text) {
+		return finding
+	}
+	edit := emit.Edit{Start: int(fault.Fix.Span.Start), End: int(fault.Fix.Span.End), Text: fault.Fix.Text}
+	if !slices.ContainsFunc(f.patch.edits, func(other emit.Edit) bool { return other.Start == edit.Start }) {
+		f.patch.edits = append(f.patch.edits, edit)
+		finding.Suggestions = []report.Suggestion{f.replacement([]emit.Edit{edit})}
+		finding.Diff = report.DiffOf(f.name, f.text, []predict.Edit{{Start: edit.Start, End: edit.End, Text: edit.Text}})
+	}
+	return finding
+}
+
 func (f *finder) advice(n *region, c predict.Choice) report.Finding {
 	gain := report.Gain(c)
-	finding := f.finding(report.Advised, n, f.anchor(n), strings.ToUpper(gain[:1])+gain[1:]+".")
+	finding := f.finding(report.Advised, n.fn.Name, n.shape, f.anchor(n), strings.ToUpper(gain[:1])+gain[1:]+".")
 	if c.Option.Flags != "" {
 		finding.Message += " Build with `" + report.Build(c.Option) + "`."
 	}
@@ -134,6 +177,7 @@ func (f *finder) suggestions(n *region, c predict.Choice) (list []report.Suggest
 	var last emit.Edit
 	for _, e := range c.Option.Edits {
 		edit := emit.Edit{Start: e.Start, End: e.End, Text: e.Text}
+		f.patch.edits = append(f.patch.edits, edit)
 		if groups == nil || !(inRegion(last) && inRegion(edit)) && f.text.LineOf(last.End) < f.text.LineOf(edit.Start) {
 			groups = append(groups, nil)
 		}

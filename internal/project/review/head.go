@@ -92,6 +92,9 @@ func (m *Merge) Renumber(ctx context.Context, s *Sandbox, found *report.Review) 
 			move(f.File, &f.Suggestions[k].Line, &f.Suggestions[k].EndLine)
 		}
 	}
+	for i, l := range found.Loops {
+		move(l.File, &found.Loops[i].Line)
+	}
 	for i, u := range found.Unsized {
 		move(u.File, &found.Unsized[i].Line)
 	}

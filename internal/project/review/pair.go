@@ -130,6 +130,10 @@ func (in *reading) pair() {
 		return in.before
 	}
 	match(in.after, kin, func(a, b *region) float64 {
+		alike := overlap(a.texts(), b.texts())
+		return worth(related(a, b) && alike > 0.8) * alike
+	})
+	match(in.after, kin, func(a, b *region) float64 {
 		if !related(a, b) {
 			return 0
 		}

@@ -238,6 +238,10 @@ func (c *censor) clean(found *report.Review) {
 		f.Function, f.Message = c.hide(f.Function), c.hide(f.Message)
 		c.hideAll(f.Assumptions)
 	}
+	for i := range found.Loops {
+		l := &found.Loops[i]
+		l.Function, l.Cause = c.hide(l.Function), c.hide(l.Cause)
+	}
 	for i := range found.Unsized {
 		u := &found.Unsized[i]
 		u.Function = c.hide(u.Function)

@@ -9,6 +9,7 @@ import (
 	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/safety/faults"
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser"
@@ -32,6 +33,58 @@ type reading struct {
 	// passes holds what was read of each changed file, and plain the changed loops that need no analysis.
 	passes []pass
 	plain  []place
+	// twins lists the functions whose own text differs, and strays their new faults that are in no loop.
+	twins  []twins
+	strays []stray
+}
+
+// twins is both states of a function.
+type twins struct {
+	before, after *unit.Function
+	file          string
+}
+
+type stray struct {
+	faults.Fault
+	fn   *unit.Function
+	file string
+}
+
+// renamedFrom finds the one function that is gone and had the same parameters as a new one, or nil.
+func renamedFrom(fn *unit.Function, before, after *text) *unit.Function {
+	found := slices.DeleteFunc(before.Own(""), func(old *unit.Function) bool {
+		return after.ByName(old.Name) != nil || len(old.Params) == 0 || !slices.EqualFunc(old.Params, fn.Params, func(a, b *ast.Var) bool { return a.Name == b.Name })
+	})
+	if len(found) != 1 {
+		return nil
+	}
+	return found[0]
+}
+
+// findTwins looks at every function, with or without loops.
+func (r *reviewer) findTwins(in *reading, before, after *text) {
+	for _, def := range after.Functions {
+		fn, file := after.Of(def), after.names[def.Def.Span.Source]
+		if r.changed[file] == nil || !r.reportable(file) || r.Advise.Function != "" && fn.Name != r.Advise.Function {
+			continue
+		}
+		var old *unit.Function
+		var known []faults.Fault
+		if before != nil {
+			old = cmp.Or(before.ByName(fn.Name), renamedFrom(fn, before, after))
+		}
+		if old != nil && ast.ShapeOf(old.Def) == ast.ShapeOf(fn.Def) {
+			continue
+		} else if old != nil {
+			known = old.FaultsIn()
+		}
+		for _, fault := range without(fn.FaultsIn(), known) {
+			in.strays = append(in.strays, stray{fault, fn, file})
+		}
+		if old != nil && ast.OwnShapeOf(old.Def) != ast.OwnShapeOf(fn.Def) {
+			in.twins = append(in.twins, twins{old, fn, file})
+		}
+	}
 }
 
 func parseAlone(source predict.Source, read func(string) ([]byte, error)) (t *text, err error) {
@@ -133,6 +186,9 @@ func (r *reviewer) readUnder(s *subject, in *reading, source predict.Source) (af
 	in.after = slices.DeleteFunc(in.after, func(n *region) bool { return !r.reportable(n.file) })
 	in.passes = slices.DeleteFunc(passesOf(after), func(p pass) bool { return r.changed[p.file] == nil && !r.reach[path.Base(p.file)] })
 	in.pair()
+	if after != nil {
+		r.findTwins(in, before, after)
+	}
 	return after, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/rewrite/schedule"
+	"github.com/loopcast/loopcast/internal/safety/deps"
 	"github.com/loopcast/loopcast/internal/safety/faults"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/predict"
@@ -21,7 +22,10 @@ type region struct {
 	// file holds the region's text, which may be included by source.
 	file string
 	// shape is the code with its surroundings' directives, and sizes gives the values that it runs at.
-	shape  ast.Shape
+	shape ast.Shape
+	// own is shape without the callees' bodies, and texts holds its accesses and the order of its loops as they are spelt.
+	own    ast.Shape
+	texts  func() map[string]bool
 	sized  func() *kernel.Sized
 	sizes  func() string
 	arrays func() map[string]bool
@@ -44,7 +48,7 @@ func (r *reviewer) regionsOf(fn *unit.Function, text *text) (regions []*region) 
 		for c := site.Loops[0].Construct; c != nil; c = c.Construct {
 			code = append(code, &ast.Node{Kind: ast.Omp, Directive: c.Directive})
 		}
-		n.shape, n.starts = ast.ShapeOf(code...), 1
+		n.shape, n.own, n.starts, n.texts = ast.ShapeOf(code...), ast.OwnShapeOf(code...), 1, sync.OnceValue(n.spellings)
 		if given.Run != nil && given.Run.Loops[site.Loops[0].Node.Loop] != nil {
 			n.starts = max(given.Run.Loops[site.Loops[0].Node.Loop].Entries, 1)
 		}
@@ -73,6 +77,31 @@ func (n *region) namedArrays() map[string]bool {
 		set[fmt.Sprint(access.Address.Label(), access.Store)] = true
 	}
 	return set
+}
+
+func (n *region) spellings() map[string]bool {
+	set := map[string]bool{}
+	for _, access := range n.Loops[0].Accesses {
+		set[fmt.Sprint(deps.Describe(access), access.Store)] = true
+	}
+	for l := range n.Loops[0].All() {
+		set[fmt.Sprint(l.Depth, ast.Format(l.Node.Cond()))] = true
+	}
+	return set
+}
+
+func (n *region) code() code {
+	subject := func(overridden map[string]bool) *kernel.Subject {
+		return kernel.Region(n.fn, n.Region, n.Statements, overridden)
+	}
+	return code{n.fn, subject, n.Offloaded()}
+}
+
+func offloads(n *ast.Node) bool { return n.Kind == ast.Omp && n.Directive.Offloads() }
+
+// edited reports whether the change altered the region's own text, or sizes that are known.
+func (n *region) edited() bool {
+	return n.partner == nil || n.partner.own != n.own || n.partner.shape == n.shape && n.partner.sizes() != n.sizes()
 }
 
 func (n *region) place() place { return place{n.file, n.Line()} }

@@ -3,6 +3,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/report"
 	"github.com/loopcast/loopcast/predict"
@@ -42,6 +44,9 @@ type reviewer struct {
 	// cpu and gpu are where code as written runs. ports lists the TPUs and dataflow chips that the user names.
 	cpu, gpu string
 	ports    []string
+	// threads is the size of a team there. slowed holds the functions that have a slowdown of their own.
+	threads int
+	slowed  map[string]bool
 
 	censor *censor
 	// readNow and readThen read code in the two states.
@@ -56,8 +61,10 @@ type subject struct {
 	// readings starts with the build's own.
 	readings []*reading
 	// out is what has been found through the file, in it or in those that it includes.
-	out     report.Review
-	touched []place
+	out      report.Review
+	touched  []place
+	outcomes []*outcome
+	edits    map[string]*patch
 }
 
 // place is a line of a file of the repository.
@@ -79,14 +86,21 @@ func (c *Change) Review(ctx context.Context, options Options) (*report.Review, e
 	affected := c.affected(r.reach, r.forcesInclude)
 	for _, name := range slices.Concat(affected, r.callers(affected), c.deleted()) {
 		if r.Covers(c.path(name)) || r.includesCovered(name) {
-			subjects = append(subjects, &subject{name: name})
+			subjects = append(subjects, &subject{name: name, edits: map[string]*patch{}})
 		}
 	}
 	if err := r.each(ctx, subjects, r.read); err != nil {
 		return nil, err
 	}
 	r.pairAll(subjects)
-	if err := r.each(ctx, subjects, func(s *subject) error { return r.examine(ctx, s) }); err != nil {
+	if err := r.each(ctx, subjects, r.examine); err != nil {
+		return nil, err
+	}
+	if err := r.each(ctx, subjects, r.examineCallers(subjects)); err != nil {
+		return nil, err
+	}
+	keepHeaviest(subjects)
+	if err := r.each(ctx, subjects, func(s *subject) error { return r.conclude(ctx, s) }); err != nil {
 		return nil, err
 	}
 	return r.gather(subjects), nil
@@ -125,6 +139,9 @@ func (r *reviewer) includesCovered(name string) bool {
 	return false
 }
 
+// passes is how often each file is worked on.
+const passes = 4
+
 // each does a job for each file, on every core. One that fails costs only its own findings.
 func (r *reviewer) each(ctx context.Context, subjects []*subject, job func(*subject) error) error {
 	var group errgroup.Group
@@ -132,7 +149,7 @@ func (r *reviewer) each(ctx context.Context, subjects []*subject, job func(*subj
 	for _, s := range subjects {
 		group.Go(func() error {
 			if r.Working != nil {
-				defer r.Working(s.name, 2*len(subjects))()
+				defer r.Working(s.name, passes*len(subjects))()
 			}
 			if ctx.Err() == nil {
 				s.problem(r.guarded(s, job))
@@ -206,7 +223,14 @@ func (r *reviewer) load() (err error) {
 	if err != nil {
 		return err
 	}
-	r.earlier, err = r.predictor(r.readThen)
+	if r.earlier, err = r.predictor(r.readThen); err != nil {
+		return err
+	}
+	r.cpu = cmp.Or(r.cpu, predict.DefaultDevices()[0])
+	cpu, err := accelerators.Loader{ReadFile: r.ReadSmallSetting}.Load(r.cpu)
+	if err == nil {
+		r.threads = cmp.Or(r.Advise.Threads, opaque.Open(cpu).Threads())
+	}
 	return err
 }
 

@@ -53,7 +53,9 @@ func (list directives) divided() (lines []int) {
 
 // mapsAgain reports whether a map clause stands inside the region's outermost loop.
 func (list directives) mapsAgain(region *schedule.Region) bool {
-	return slices.ContainsFunc(list, func(n *ast.Node) bool { return n.Directive.Clause("map") != nil && !n.Span.Contains(region.Loops[0].Node.Span) })
+	return slices.ContainsFunc(list, func(n *ast.Node) bool {
+		return n.Directive.Clause("map") != nil && !n.Span.Contains(region.Loops[0].Node.Span)
+	})
 }
 
 // mendOf says what a variant does to the directives that a region has, or returns "" if it is no mere change to them.

@@ -133,7 +133,9 @@ func (r *Region) checkSameWithout(l *flow.Loop) error {
 }
 
 // isThreadBlind reports a library call that does not ask which threads there are. One thread making them in order is one way that they may run.
-func isThreadBlind(call *flow.Call) bool { return call.Library != nil && !strings.HasPrefix(call.Library.Name, "omp_") }
+func isThreadBlind(call *flow.Call) bool {
+	return call.Library != nil && !strings.HasPrefix(call.Library.Name, "omp_")
+}
 
 // reliedOn finds a variable of which a directive makes copies, and whose original is used after the loop or by its callees.
 func (r *Region) reliedOn(l, detailed *flow.Loop, c *flow.Construct) *ast.Var {

@@ -32,6 +32,8 @@ type Fault struct {
 	Loop *flow.Loop
 	// Fix is nil unless the cure is certain. Faults of one directive share it.
 	Fix *Fix
+	// Temporary is set if it is only that each thread needs its own copy of a variable.
+	Temporary bool
 
 	mend mend
 	// item is the one in a map clause that it is about, where each gets one fault.

@@ -78,7 +78,9 @@ func TestReportedCasesAreFoundAndTheirFixesLeaveNoFault(t *testing.T) {
 		"false_sharing":          {},
 		"constructs":             {},
 	} {
-		names := func(found map[string][]faults.Fault) string { return strings.Join(slices.Sorted(maps.Keys(found)), " ") }
+		names := func(found map[string][]faults.Fault) string {
+			return strings.Join(slices.Sorted(maps.Keys(found)), " ")
+		}
 		text := testkit.Read(t, testkit.Path("openmp", name+".c"))
 		found := faultsOf(t, text)
 		assert.Equal(t, c.faulty, names(found), name)

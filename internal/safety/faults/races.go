@@ -132,6 +132,7 @@ func (v *division) reportWrite(w use, phi *flow.Value, uses []use) bool {
 		return true
 	case lock == "":
 		v.report(Race, v.sharing, w.Point, v.cure(phi), "every thread writes the shared variable %s on line %d", name, line)
+		v.found[len(v.found)-1].Temporary = !v.Carried(phi)
 		return true
 	}
 	for _, other := range uses {

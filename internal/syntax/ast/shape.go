@@ -10,9 +10,14 @@ import (
 type Shape [sha256.Size]byte
 
 // ShapeOf digests some statements, with the types that they use and the functions that they call.
-func ShapeOf(nodes ...*Node) Shape {
+func ShapeOf(nodes ...*Node) Shape { return shapeOf(nodes, true) }
+
+// OwnShapeOf knows the functions that they call only by name.
+func OwnShapeOf(nodes ...*Node) Shape { return shapeOf(nodes, false) }
+
+func shapeOf(nodes []*Node, followsCalls bool) Shape {
 	digest := sha256.New()
-	s := shaper{digest, map[*Var]int{}, map[*Function]int{}}
+	s := shaper{digest, map[*Var]int{}, map[*Function]int{}, followsCalls}
 	for _, n := range nodes {
 		s.node(n)
 	}
@@ -21,9 +26,10 @@ func ShapeOf(nodes ...*Node) Shape {
 
 // shaper numbers variables and functions in order of first use.
 type shaper struct {
-	out       io.Writer
-	variables map[*Var]int
-	functions map[*Function]int
+	out          io.Writer
+	variables    map[*Var]int
+	functions    map[*Function]int
+	followsCalls bool
 }
 
 func (s shaper) node(n *Node) {
@@ -39,7 +45,7 @@ func (s shaper) node(n *Node) {
 			s.variables[n.Var] = len(s.variables)
 		}
 		fmt.Fprint(s.out, "v", s.variables[n.Var])
-	case n.Func != nil && n.Func.Def != nil && n.Kind == Call:
+	case n.Func != nil && n.Func.Def != nil && n.Kind == Call && s.followsCalls:
 		if _, seen := s.functions[n.Func]; !seen {
 			s.functions[n.Func] = len(s.functions)
 			s.node(n.Func.Def)
