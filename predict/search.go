@@ -214,8 +214,10 @@ func (s *search) onCPU(m *cost.Machine) {
 		threaded = s.better(threaded, s.shapes(recipe{Base: schedule.CPU, Unlock: true}, m))
 	}
 	s.tune(s.refine(threaded, simd))
-	if threaded != nil && threaded.shares[cost.Overhead] > 0.2 {
-		s.refine(threaded, func(r *recipe) { r.Team = true })
+	for _, from := range []*placed{written, threaded} {
+		if from != nil && from.shares[cost.Overhead] > 0.2 && s.tried[recipe{Base: schedule.CPU, Team: true}] == nil {
+			s.refine(from, func(r *recipe) { *r = recipe{Base: schedule.CPU, Team: true} })
+		}
 	}
 	if !s.site.Offloaded() {
 		s.restructure(m)

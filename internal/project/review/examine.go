@@ -159,6 +159,9 @@ func (r *reviewer) advise(ctx context.Context, s *subject, touched []*region) er
 		if n != nil && n.partner == nil && max(region.Runs, 1)*region.Baseline.Seconds >= r.Policy.MinSeconds && len(region.DefaultSizes) == 0 {
 			s.out.Loops = append(s.out.Loops, report.Loop{File: f.name, Line: n.Line(), Function: n.fn.Name, Verdict: report.New, After: region.Baseline.Seconds})
 		}
+		if region.Runs > 0 && region.Share < leastHot {
+			f.dropCold(region, s.outcomes)
+		}
 		f.weigh(region)
 	}
 	return nil
@@ -166,11 +169,19 @@ func (r *reviewer) advise(ctx context.Context, s *subject, touched []*region) er
 
 const leastHot = 0.01
 
-// weigh gives the findings in a region its share of the program's run. One that is known to take little of it gets no row.
-func (f *finder) weigh(region predict.Region) {
-	f.out.Loops = slices.DeleteFunc(f.out.Loops, func(l report.Loop) bool {
-		return l.File == f.name && l.Line == region.Line && region.Runs > 0 && !region.Guessed && region.Share < leastHot && l.Verdict != report.Faster && l.Verdict != report.Slower
+// dropCold takes back what was said of a region with little of the run, unless its structure has changed.
+func (f *finder) dropCold(region predict.Region, outcomes []*outcome) {
+	if slices.ContainsFunc(outcomes, func(o *outcome) bool { return o.file == f.name && o.line == region.Line && o.cause.structural }) {
+		return
+	}
+	f.out.Loops = slices.DeleteFunc(f.out.Loops, func(l report.Loop) bool { return l.File == f.name && l.Line == region.Line })
+	f.out.Findings = slices.DeleteFunc(f.out.Findings, func(finding report.Finding) bool {
+		return finding.Rule == report.Slowdown && finding.File == f.name && finding.Line >= region.Line && finding.Line <= region.EndLine
 	})
+}
+
+// weigh gives the findings in a region its share of the program's run.
+func (f *finder) weigh(region predict.Region) {
 	for i, l := range f.out.Loops {
 		if l.File == f.name && l.Line == region.Line && !l.Guessed {
 			f.out.Loops[i].Share = region.Share

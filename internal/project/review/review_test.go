@@ -215,3 +215,68 @@ func TestACallIntoAnotherFileCostsWhatThatFileDoes(t *testing.T) {
 	found := since(t, repository.Write(Files{"run.c": head + "  for (int i = 0; i < n; i++) { clear(n, a); b[i] = a[i]; }\n}\n"}))
 	assert.Equal(t, []string{"slowdown run.c:4"}, places(found))
 }
+
+func verdicts(found *report.Review) (rows []string) {
+	for _, l := range found.Loops {
+		rows = append(rows, l.Function+" "+l.Verdict+": "+l.Cause)
+	}
+	return rows
+}
+
+func TestEachTouchedLoopHasARowWithItsCause(t *testing.T) {
+	const (
+		total  = "// loopcast: set n=4000000\nint f(int n, const int *v) {\n  int t = 0;\n  #pragma omp parallel for reduction(+:t)\n  for (int k = 0; k < n; k++) {\n    t += v[k];\n  }\n  return t;\n}\n"
+		search = "typedef struct { int kind; int pad[8]; } item;\nint f(const item *items, int n) {\n  for (int i = 0; i < n; i++) if (items[i].kind == 5) return i;\n  return -1;\n}\n"
+		draw   = "void show(int), lock(void);\nvoid f(int n) {\n  for (int i = 0; i < n; i++) { show(i); }\n}\n"
+	)
+	for name, c := range map[string]struct {
+		before, after, row string
+		slowdown           bool
+	}{
+		"gain":      {Swapped, Sweep, "faster: the swapped loops no longer read `b` with stride n", false},
+		"threaded":  {Wave, threaded(Wave), "faster: `omp parallel for` is new", false},
+		"tidied":    {Sweep, replace(Sweep, "2 *", "3 *"), "same: ", false},
+		"atomic":    {total, replace(total, " reduction(+:t)", "", "    t +=", "    #pragma omp atomic\n    t +="), "every thread updates t atomically", true},
+		"new field": {search, replace(search, "pad[8];", "pad[8]; int more;"), "unpriced: the trips of the loop on line 3 depend on data", false},
+		"unseen":    {draw, replace(draw, "{ show", "{ lock(); show"), "unpriced: its time may be in `lock` or `show`", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			found := edit(t, c.before, c.after)
+			require.Len(t, found.Loops, 1)
+			assert.Contains(t, verdicts(found)[0], c.row)
+			assert.Equal(t, c.slowdown, len(messages(found, report.Slowdown)) > 0)
+			assert.Contains(t, string(found.Markdown()), "| Loop | Predicted effect |")
+		})
+	}
+}
+
+func TestASlowdownIsToldWhereTheChangeIs(t *testing.T) {
+	const caller = "// loopcast: set n=10000000 steps=9\nvoid run(int n, int steps, double *a) {\n  for (int t = 0; t < steps; t++) wave(n, a);\n}\n"
+	found := edit(t, threaded(Wave)+caller, Wave+caller)
+	require.Len(t, messages(found, report.Slowdown), 1)
+	assert.Equal(t, "wave", found.Findings[0].Function)
+
+	short := func(text string) string { return replace(text, "10000000", "20000", "steps=9", "steps=9000") }
+	found = edit(t, short(threaded(Wave)+caller), short(Wave+caller))
+	require.Len(t, messages(found, report.Slowdown), 1, "a short callee is left to its caller")
+	assert.Contains(t, found.Findings[0].Message, "`omp parallel for` is gone from `wave`")
+}
+
+func TestAFunctionWhoseLoopsDoNotPairOffIsComparedWhole(t *testing.T) {
+	const row = "static void row(int n, double *a) { for (int j = 0; j < n; j++) a[j] = 1 / (a[j] + j); }\n"
+	found := edit(t, row+"void f(int n, double *a) {\n  #pragma omp parallel for\n  for (int i = 0; i < n; i++) row(n, a + i * n);\n}\n",
+		row+"void f(int n, double *a) {\n  row(n * n, a);\n}\n")
+	require.Len(t, messages(found, report.Slowdown), 1)
+	assert.Contains(t, found.Findings[0].Message, "a call of `f`")
+	assert.Contains(t, found.Findings[0].Message, "slower at each that was tried")
+}
+
+func TestAFaultComesWithItsFixEvenOutsideLoops(t *testing.T) {
+	found := edit(t, "", Racy)
+	require.Len(t, found.Findings[0].Suggestions, 1)
+	assert.Contains(t, string(found.Patch()), "+  #pragma omp parallel for reduction(+:s)")
+
+	const counter = "int count(void) {\n  int c = 0;\n  #pragma omp parallel\n  c++;\n  return c;\n}\n"
+	assert.Len(t, messages(edit(t, "", counter), report.Race), 1)
+	assert.Empty(t, edit(t, counter, replace(counter, "return c", "return c + 1")).Findings)
+}

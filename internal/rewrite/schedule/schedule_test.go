@@ -93,3 +93,21 @@ func TestEachStepSeesWhatTheLastLeft(t *testing.T) {
 		}
 	}
 }
+
+func TestHandWrittenDirectivesAreRewrittenOnlyWhereTheyMeanNoMore(t *testing.T) {
+	const each = "for (int i = 1; i < n; i++) "
+	for _, c := range []struct{ variant, body, want string }{
+		{"cpu+team", "for (int t = 0; t < 9; t++) { " + each + "b[i] *= b[i]; }", "[parallel] t [for] i"},
+		{"cpu+team", "for (int t = 0; t < 9; t++) { b[0] = t; " + each + "b[i] *= b[i]; }", "cannot be run by every thread"},
+		{"cpu+unlock", "int s = 0;\n#pragma omp parallel for\n" + each + "{\n#pragma omp critical\ns += i; }\nb[0] = s;", "[parallel for reduction(+:s)] i"},
+		{"cpu+unlock", "\n#pragma omp parallel for\n" + each + "{\n#pragma omp atomic\nb[(int)a[i][0]] += 1; }", "every atomic is needed"},
+		{"cpu", "\n#pragma omp parallel\nfor (int t = 0; t < 9; t++) { b[0] += 1;\n#pragma omp for\n" + each + "b[i] = t; }", "every thread of the region"},
+		{"cpu", "\n#pragma omp parallel\n" + each + "b[i] += 1;", "reached from a parallel region"},
+		{"gpu_mem", "\n#pragma omp target teams map(b[0:n])\n#pragma omp parallel for\n" + each + "b[i] += 1;", "not one that loopcast rewrites"},
+		{"cpu", "\n#pragma omp parallel\n{ double *own = b;\n#pragma omp for\n" + each + "own[i] = 1; }", "own may differ between the threads"},
+		{"cpu+dynamic1", "\n#pragma omp parallel\n{\n#pragma omp for nowait\n" + each + "b[i] = 1;\n#pragma omp master\na[0][0] = 1; }", "has a nowait"},
+		{"serial", "\n#pragma omp parallel for\n" + each + "b[i] = omp_get_thread_num();", "depends on the threads"},
+	} {
+		assert.Contains(t, outcome(t, c.variant, c.body), c.want, c.body)
+	}
+}
