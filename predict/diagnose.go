@@ -57,7 +57,8 @@ func (s *search) cureFor(found diagnosis.Finding) string {
 	var cures []placed
 	for _, p := range s.chosen {
 		reorders := p.recipe.Interchange || p.recipe.Block != schedule.Block{}
-		treats := found.Kind == diagnosis.Stride && reorders || found.Kind == diagnosis.Scalar && (reorders || p.recipe.Simd || p.recipe.Hoist || p.recipe.Distribute)
+		treats := found.Kind == diagnosis.Stride && reorders ||
+			found.Kind == diagnosis.Scalar && (reorders || p.recipe.Simd || p.recipe.Hoist || p.recipe.Distribute)
 		if treats && p.machine == s.baseline && p.Seconds*longerGain < s.unchanged().Seconds && !diagnosis.Remains(found, p.priced) {
 			cures = append(cures, p)
 		}

@@ -12,7 +12,9 @@ import (
 	"github.com/loopcast/loopcast/predict"
 )
 
-func handWritten(name string) predict.Source { return predict.Source{Path: testkit.Path("openmp", name+".c")} }
+func handWritten(name string) predict.Source {
+	return predict.Source{Path: testkit.Path("openmp", name+".c")}
+}
 
 // The bounds are those of scripts/time-constructs.py on two cores, halved and doubled.
 func TestWhatDirectivesCostIsWithinAFactorOfTwoOfItsTimings(t *testing.T) {
@@ -54,7 +56,13 @@ func TestACauseIsNamedAndItsCureCalledWhatItIs(t *testing.T) {
 		advice, err := p.Advise(t.Context(), handWritten(c.file), predict.AdviseOptions{Function: c.function, Devices: []string{"xeon-16", "h100-sxm"}})
 		require.NoError(t, err)
 		region := advice.Regions[0]
-		assert.True(t, slices.ContainsFunc(region.Diagnoses, func(d predict.Diagnosis) bool { return strings.Contains(d.Message, c.cause) }), "%s: %v", c.function, region.Diagnoses)
+		assert.True(
+			t,
+			slices.ContainsFunc(region.Diagnoses, func(d predict.Diagnosis) bool { return strings.Contains(d.Message, c.cause) }),
+			"%s: %v",
+			c.function,
+			region.Diagnoses,
+		)
 		mends := func(o predict.Option) bool {
 			return o.Mend == c.mend && slices.ContainsFunc(o.Edits, func(e predict.Edit) bool { return strings.Contains(e.Text, c.added) })
 		}

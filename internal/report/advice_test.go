@@ -56,7 +56,11 @@ func TestGCC(t *testing.T) {
 	lines = lines[1:]
 	assert.Regexp(t, `^a\\nb\.c:4:3: note: threading .*on xeon-16 .* faster: .*; assumes n = 10000000 \(comment\) \[cpu.*\]$`, lines[0])
 	assert.Regexp(t, `^a\\nb\.c:8:1: warning: .* does not copy it back; the fix is .*tofrom.* \[wrong-map\]$`, lines[1])
-	assert.Regexp(t, `^a\\nb\.c:13:1: warning: every thread writes the shared variable s on line 15; the fix is #pragma omp parallel for reduction\(\+:s\) \[race\]$`, lines[2])
+	assert.Regexp(
+		t,
+		`^a\\nb\.c:13:1: warning: every thread writes the shared variable s on line 15; the fix is #pragma omp parallel for reduction\(\+:s\) \[race\]$`,
+		lines[2],
+	)
 	assert.Regexp(t, `^a\\nb\.c:14:1: note: .* the total in s waits .* \[scalar\]$`, lines[3])
 	assert.Empty(t, advise(t, "k.c", "void f(int *a) { for (int i = 0; i < 8; i++) a[i] = 0; }").GCC())
 }

@@ -39,7 +39,10 @@ func (r *Review) SARIF(version string) any {
 		}
 		if len(replacements) > 0 {
 			result["fixes"] = []object{
-				{"description": object{"text": cmp.Or(f.Variant, "mend the directive")}, "artifactChanges": []object{{"artifactLocation": file, "replacements": replacements}}},
+				{
+					"description":     object{"text": cmp.Or(f.Variant, "mend the directive")},
+					"artifactChanges": []object{{"artifactLocation": file, "replacements": replacements}},
+				},
 			}
 		}
 		results = append(results, result)

@@ -33,7 +33,13 @@ var rules = []rule{
 		"error",
 	},
 	{WrongMap, "Wrong map clause", "A map clause misses data that the loop uses, or copies it the wrong way. Correct its section or direction.", "race", "error"},
-	{WrongClause, "Wrong sharing clause", "A clause leaves each thread's copy of a variable unset, and the code reads it. Use firstprivate or reduction.", "race", "error"},
+	{
+		WrongClause,
+		"Wrong sharing clause",
+		"A clause leaves each thread's copy of a variable unset, and the code reads it. Use firstprivate or reduction.",
+		"race",
+		"error",
+	},
 	{
 		Slowdown,
 		"Predicted slowdown",

@@ -37,7 +37,12 @@ type Loop struct {
 
 func sortLoops(loops []Loop) {
 	slices.SortStableFunc(loops, func(a, b Loop) int {
-		return cmp.Or(slices.Index(verdictOrder, a.Verdict)-slices.Index(verdictOrder, b.Verdict), cmp.Compare(b.Share, a.Share), cmp.Compare(a.File, b.File), a.Line-b.Line)
+		return cmp.Or(
+			slices.Index(verdictOrder, a.Verdict)-slices.Index(verdictOrder, b.Verdict),
+			cmp.Compare(b.Share, a.Share),
+			cmp.Compare(a.File, b.File),
+			a.Line-b.Line,
+		)
 	})
 }
 

@@ -29,8 +29,12 @@ func (c *model) jammed(i int, l *cost.Loop, t team) {
 	}
 	// A block that only updates one element is unrolled, and the loop around it then runs on vectors.
 	along, lanes := l, c.jammedLanes(l, l)
-	if lanes == 1 && len(block) == 1 {
+	switch {
+	case len(block) > 1:
+	case lanes == 1:
 		along, lanes = around, c.jammedLanes(l, around)
+	case l.Trips() <= unrolledEarly:
+		lanes = 1 // its totals become so many scalars, each a reduction of the loop around
 	}
 	inRegisters := size/lanes <= spareRegisters
 	arithmetic, moves, waits := 0.0, 0.0, 0.0
@@ -102,5 +106,9 @@ func (c *model) jammedLanes(l, along *cost.Loop) float64 {
 	if l.Branches > 0 || l.Mix.Between(cost.Sqrt, cost.Call) > 0 {
 		return 1
 	}
-	return min(c.VectorBytes/widest, along.Trips())
+	lanes := min(c.VectorBytes/widest, along.Trips())
+	if l.Mix.Between(cost.Compare, cost.Extreme)+l.Mix.Between(cost.Select, cost.Select) > 0 {
+		return max(lanes/2, 1) // a block of minima is vectorised in some shapes only
+	}
+	return lanes
 }

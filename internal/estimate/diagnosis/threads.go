@@ -66,7 +66,11 @@ func contention(c *kernel.Case, l *cost.Loop) (findings []Finding) {
 		switch name := c.Work.Arrays[s.Array].Name; {
 		case s.Stores == 0 || len(l.Turns) > 0:
 		case s.ThreadStride > 0 && s.ThreadStride < cost.LineBytes:
-			message = fmt.Sprintf("the threads' elements of %s are %s apart, so they share a cache line (false sharing): use a reduction, or pad them to 64 bytes", name, size(s.ThreadStride))
+			message = fmt.Sprintf(
+				"the threads' elements of %s are %s apart, so they share a cache line (false sharing): use a reduction, or pad them to 64 bytes",
+				name,
+				size(s.ThreadStride),
+			)
 		case s.Atomics > 0:
 			message = fmt.Sprintf("each update of %s is atomic, which is slow even where threads do not meet", name)
 		case l.Sharing != nil && l.Sharing.Chunk > 0 && l.Depth >= l.Sharing.Depth && s.Strides[l.Sharing.Depth]*l.Sharing.Chunk < 16*cost.LineBytes:

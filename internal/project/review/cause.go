@@ -214,7 +214,8 @@ func (c contrast) strides() string {
 	for _, s := range stridedAccesses(c.slow, hot(c.slow)) {
 		text := fmt.Sprintf("%s `%s` %s", s.verb, s.array, s.stride)
 		inBoth := slices.ContainsFunc(c.fast.priced.Work.Arrays, func(a cost.Array) bool { return a.Name == s.array })
-		if inBoth && !slices.ContainsFunc(others, func(other stridedAccess) bool { return other.array == s.array && other.verb == s.verb }) && !slices.Contains(parts, text) {
+		if inBoth && !slices.ContainsFunc(others, func(other stridedAccess) bool { return other.array == s.array && other.verb == s.verb }) &&
+			!slices.Contains(parts, text) {
 			parts = append(parts, text)
 		}
 	}
@@ -241,7 +242,10 @@ func (c contrast) counts(ratio float64) string {
 	for _, large := range c.slow.sized.Sizes() {
 		for _, small := range c.fast.sized.Sizes() {
 			if large.Name == small.Name && small.Value < large.Value && !stated(small) && !stated(large) {
-				parts = append(parts, fmt.Sprintf("`%s` %s %s", large.Name, c.either("grows", "falls"), change(sizes.Number(large.Value), sizes.Number(small.Value))))
+				parts = append(
+					parts,
+					fmt.Sprintf("`%s` %s %s", large.Name, c.either("grows", "falls"), change(sizes.Number(large.Value), sizes.Number(small.Value))),
+				)
 			}
 		}
 	}

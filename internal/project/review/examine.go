@@ -194,7 +194,11 @@ func (f *finder) weigh(region predict.Region) {
 		}
 		finding.Share, finding.Guessed = region.Share, region.Guessed
 		if finding.Rule == report.Slowdown && region.Runs > 0 {
-			finding.Message += fmt.Sprintf(" It now takes %s of the program's run%s.", report.Percent(region.Share), map[bool]string{true: ", at a guess"}[region.Guessed])
+			finding.Message += fmt.Sprintf(
+				" It now takes %s of the program's run%s.",
+				report.Percent(region.Share),
+				map[bool]string{true: ", at a guess"}[region.Guessed],
+			)
 		}
 	}
 }

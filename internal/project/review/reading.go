@@ -53,7 +53,8 @@ type stray struct {
 // renamedFrom finds the one function that is gone and had the same parameters as a new one, or nil.
 func renamedFrom(fn *unit.Function, before, after *text) *unit.Function {
 	found := slices.DeleteFunc(before.Own(""), func(old *unit.Function) bool {
-		return after.ByName(old.Name) != nil || len(old.Params) == 0 || !slices.EqualFunc(old.Params, fn.Params, func(a, b *ast.Var) bool { return a.Name == b.Name })
+		return after.ByName(old.Name) != nil || len(old.Params) == 0 ||
+			!slices.EqualFunc(old.Params, fn.Params, func(a, b *ast.Var) bool { return a.Name == b.Name })
 	})
 	if len(found) != 1 {
 		return nil

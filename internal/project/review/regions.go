@@ -55,7 +55,13 @@ func (r *reviewer) regionsOf(fn *unit.Function, text *text) (regions []*region) 
 		n.sized = sync.OnceValue(func() *kernel.Sized {
 			return kernel.Region(fn, site, site.Statements, fn.Overridden(fn.Merge(given))).At(given, 1)
 		})
-		n.sizes, n.arrays, n.faults = sync.OnceValue(n.describeSizes), sync.OnceValue(n.namedArrays), sync.OnceValue(func() []faults.Fault { return fn.FaultsIn(site.Loops...) })
+		n.sizes, n.arrays, n.faults = sync.OnceValue(
+			n.describeSizes,
+		), sync.OnceValue(
+			n.namedArrays,
+		), sync.OnceValue(
+			func() []faults.Fault { return fn.FaultsIn(site.Loops...) },
+		)
 		regions = append(regions, n)
 	}
 	return regions

@@ -18,8 +18,11 @@ func run(t *testing.T, change *review.Change, devices ...string) *report.Review 
 	t.Helper()
 	policy := predict.DefaultPolicy()
 	policy.Offload = strings.Contains(strings.Join(devices, " "), "h100")
-	found, err := change.Review(t.Context(), review.Options{Predict: predict.Options{Predictor: "analytic"}, Advise: predict.AdviseOptions{Devices: devices}, Policy: policy,
-		WithFlags: func(s predict.Source) (predict.Source, error) { return s, nil }, Covers: func(string) bool { return true }})
+	found, err := change.Review(
+		t.Context(),
+		review.Options{Predict: predict.Options{Predictor: "analytic"}, Advise: predict.AdviseOptions{Devices: devices}, Policy: policy,
+			WithFlags: func(s predict.Source) (predict.Source, error) { return s, nil }, Covers: func(string) bool { return true }},
+	)
 	require.NoError(t, err)
 	return found
 }

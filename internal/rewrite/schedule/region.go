@@ -237,7 +237,8 @@ func (r *Region) OnlyRepeats(size string) bool {
 		return v != nil && v.Any(func(part *flow.Value) bool { return part.Name == size })
 	}
 	top := r.Loops[0]
-	repeats := len(r.Loops) == 1 && len(top.Children) > 0 && !r.Verdict(top).Independent || r.Verdict(top).Waits() && top.Node.Body().Any(func(n *ast.Node) bool { return n.Kind == ast.Omp && n.Directive.Shares() })
+	repeats := len(r.Loops) == 1 && len(top.Children) > 0 && !r.Verdict(top).Independent ||
+		r.Verdict(top).Waits() && top.Node.Body().Any(func(n *ast.Node) bool { return n.Kind == ast.Omp && n.Directive.Shares() })
 	return repeats && names(top.Trips) && !slices.ContainsFunc(slices.Collect(top.All())[1:], func(l *flow.Loop) bool { return names(l.Trips) })
 }
 

@@ -83,7 +83,8 @@ func afterDirective(n, team *ast.Node, alone bool) (_ *ast.Node, fits bool) {
 				level, team = word, n
 			}
 		case "distribute", "for", "single", "master", "loop":
-			if wanted := map[bool]string{false: "parallel", true: "teams"}[word == "distribute" || word == "loop" && level == "teams"]; level != wanted && (level != "" || !alone) {
+			if wanted := map[bool]string{false: "parallel", true: "teams"}[word == "distribute" || word == "loop" && level == "teams"]; level != wanted &&
+				(level != "" || !alone) {
 				return nil, false
 			}
 			level, team = "", nil
@@ -97,7 +98,8 @@ func (r *Region) isThreaded() bool {
 }
 
 func (r *Region) canRewrite(d *ast.Directive) bool {
-	known := !d.Standalone() && !slices.ContainsFunc(d.Words, func(word string) bool { return !slices.Contains(replaceableWords, word) }) || d.Forks() && d.Has("loop")
+	known := !d.Standalone() && !slices.ContainsFunc(d.Words, func(word string) bool { return !slices.Contains(replaceableWords, word) }) ||
+		d.Forks() && d.Has("loop")
 	if !known || d.FromMacro || d.Partial || d.Span.Source != r.Function.Def.Span.Source {
 		return false
 	}

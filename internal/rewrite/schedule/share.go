@@ -19,7 +19,7 @@ func share(s Schedule) (Schedule, error) {
 		for _, k := range s.findKernels(top, &why) {
 			var inner []kernel
 			for _, child := range k.loop.Children {
-				if s.recipe.Inner && s.swaps[k.loop.Node] == nil {
+				if (s.recipe.Inner || s.recipe.Team && k.loop == top) && s.swaps[k.loop.Node] == nil {
 					inner = append(inner, s.findKernels(child, &why)...)
 				}
 			}

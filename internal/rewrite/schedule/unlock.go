@@ -33,7 +33,8 @@ func unlock(s Schedule) (Schedule, error) {
 		}
 		// Clauses that order memory are for some other thread's sake.
 		isPlain := func(c ast.Clause) bool { return c.Name == "" || c.Name == "update" }
-		if d := n.Directive; d.FromMacro || d.Partial || d.Span.Source != s.region.Span().Source || len(d.Clauses) > 0 && !isPlain(d.Clauses[0]) || len(d.Clauses) > 1 {
+		if d := n.Directive; d.FromMacro || d.Partial || d.Span.Source != s.region.Span().Source || len(d.Clauses) > 0 && !isPlain(d.Clauses[0]) ||
+			len(d.Clauses) > 1 {
 			return s, errors.New("an atomic or critical directive is not one that loopcast rewrites")
 		}
 		s.locks = append(s.locks, n)

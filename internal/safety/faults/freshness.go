@@ -163,8 +163,16 @@ func (t *twins) use(access *flow.Access) bool {
 		t.report(Map, t.dropped, t.newer.Point, t.copyingBack(), "the host reads %s on line %d, but this directive drops what the device wrote on line %d",
 			name, line, t.newer.Line())
 	default:
-		t.report(Map, t.holder, t.newer.Point, nil, "the host reads its old copy of %s on line %d, after the device wrote it on line %d: add a target update from(...)",
-			name, line, t.newer.Line())
+		t.report(
+			Map,
+			t.holder,
+			t.newer.Point,
+			nil,
+			"the host reads its old copy of %s on line %d, after the device wrote it on line %d: add a target update from(...)",
+			name,
+			line,
+			t.newer.Line(),
+		)
 	}
 	return true
 }

@@ -285,5 +285,6 @@ func (t *team) dividedBy(c *flow.Construct) *flow.Loop {
 // dealtAlike takes teams to be dealt their iterations as they are in practice, though OpenMP does not promise it.
 func dealtAlike(x, y *ast.Directive) bool {
 	first, second := x.Clause("schedule"), y.Clause("schedule")
-	return x.Has("distribute") || x.Has("loop") || x.Clause("order") != nil || first != nil && second != nil && first.Modifier == "static" && first.String() == second.String()
+	return x.Has("distribute") || x.Has("loop") || x.Clause("order") != nil ||
+		first != nil && second != nil && first.Modifier == "static" && first.String() == second.String()
 }

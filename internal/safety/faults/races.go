@@ -128,7 +128,16 @@ func (v *division) reportWrite(w use, phi *flow.Value, uses []use) bool {
 		if op := v.TotalOf(phi); op != "" && v.start.Directive.Has("teams") {
 			cure = moving(ast.NewName(w.variable), "reduction", op, nil)
 		}
-		v.report(Race, v.start, w.Point, cure, "%s share %s, since the reduction on line %d covers only the work of each", v.members(), name, reducing.Directive.Span.Line())
+		v.report(
+			Race,
+			v.start,
+			w.Point,
+			cure,
+			"%s share %s, since the reduction on line %d covers only the work of each",
+			v.members(),
+			name,
+			reducing.Directive.Span.Line(),
+		)
 		return true
 	case lock == "":
 		v.report(Race, v.sharing, w.Point, v.cure(phi), "every thread writes the shared variable %s on line %d", name, line)
@@ -140,7 +149,17 @@ func (v *division) reportWrite(w use, phi *flow.Value, uses []use) bool {
 		switch {
 		case v.reachOf(other.Point) == unknownReach:
 		case held == "" && lock == orderedLock:
-			v.report(Race, v.sharing, w.Point, nil, "%s is written in the ordered block on line %d, but %s outside it on line %d", name, line, other.verb(), other.Line())
+			v.report(
+				Race,
+				v.sharing,
+				w.Point,
+				nil,
+				"%s is written in the ordered block on line %d, but %s outside it on line %d",
+				name,
+				line,
+				other.verb(),
+				other.Line(),
+			)
 			return true
 		case held != "" && !v.exclude(lock, held):
 			v.report(Race, v.sharing, w.Point, nil, "%s is written on line %d and %s on line %d, %s", name, line, other.verb(), other.Line(), v.whyNotExcluded())

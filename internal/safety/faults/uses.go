@@ -156,7 +156,8 @@ func (t *team) uniform(value *flow.Value, at flow.Point) bool {
 		case flow.Load:
 			return t.private(v.Args[0], at.Construct)
 		case flow.ExitValue, flow.ExitCount:
-			return under(v.Loop.Point, t.start) && v.Loop.Construct.Within((*ast.Directive).Shares) != nil && !v.Loop.Construct.Within((*ast.Directive).Shares).Node.Span.Contains(at.Node.Span)
+			return under(v.Loop.Point, t.start) && v.Loop.Construct.Within((*ast.Directive).Shares) != nil &&
+				!v.Loop.Construct.Within((*ast.Directive).Shares).Node.Span.Contains(at.Node.Span)
 		}
 		return false
 	})

@@ -112,8 +112,10 @@ func isClosed(fn *ast.Function) bool {
 
 var (
 	otherThreads    = regexp.MustCompile(`pthread|thrd_create|std::thread`)
-	deviceAddresses = regexp.MustCompile(`unified_(shared_memory|address)|self_maps|declare\s+mapper|use_device_|_device_(ptr|addr)|omp_target_|omp_get_mapped|(cuda|hip)Malloc`)
-	variants        = regexp.MustCompile(`declare\s+variant`)
+	deviceAddresses = regexp.MustCompile(
+		`unified_(shared_memory|address)|self_maps|declare\s+mapper|use_device_|_device_(ptr|addr)|omp_target_|omp_get_mapped|(cuda|hip)Malloc`,
+	)
+	variants = regexp.MustCompile(`declare\s+variant`)
 )
 
 // mentions searches the text, since the tree has no directives from outside functions.
