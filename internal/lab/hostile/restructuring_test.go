@@ -259,7 +259,8 @@ func (w *writer) chain() (loops []string) {
 // smallBlocks are sizes of which the driver's short loops have several, whatever the search would have picked.
 var smallBlocks = []string{"tile2", "cpu+tile3", "tile2x3", "cpu+tile3x2", "jam2", "cpu+jam3", "jam2x3", "cpu+jam2x2", "interchange+jam2", "cpu+interchange+jam2x2",
 	"jam2x2+pack", "interchange+jam2x2+pack", "cpu+jam3x2+pack", "cpu_collapse+jam2", "cpu_collapse+sink", "gpu_collapse_mem+sink", "fuse", "cpu+fuse",
-	"gpu_mem+fuse", "interchange", "cpu+interchange", "interchange+simd", "distribute", "cpu+distribute+exact", "distribute+simd", "hoist", "cpu+hoist+simd", "cpu+hoist", "cpu+team"}
+	"gpu_mem+fuse", "interchange", "cpu+interchange", "interchange+simd", "distribute", "cpu+distribute+exact", "distribute+simd", "hoist", "cpu+hoist+simd", "cpu+hoist", "cpu+team",
+	"cpu+dynamic2"}
 
 var comments = regexp.MustCompile(`// why|// next|/\* how \*/|/\* two`)
 

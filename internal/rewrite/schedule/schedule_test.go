@@ -73,6 +73,8 @@ func TestEachStepSeesWhatTheLastLeft(t *testing.T) {
 		{"gpu_mem+remap", timed, "t [target teams distribute parallel for map(tofrom: b[0:n])] i"},
 		{"gpu", timed, "b is not on the device"},
 		{"cpu+exact", "double s = 0; for (int i = 0; i < n; i++) s += b[i]; b[0] = s;", "has the floating-point total s"},
+		{"cpu+dynamic4", "for (unsigned i = n; i > 0; i--) b[i] = 1;", "can only have a static schedule"},
+		{"cpu+guided", "for (unsigned i = n; i > 0; i--) b[i] = 1;", "can only have a static schedule"},
 		{"cpu", "for (unsigned char i = 0; i < 9; i++) b[i] = 1;", "the type of i is too narrow"},
 		{"cpu+interchange", "for (int i = 0; i < n; i++) for (int j = i; j < 64; j++) a[j][i] = 1;", "[parallel for] j i"},
 		{"interchange", "for (int i = 1; i < n; i++) for (int j = i; j < 63; j++) a[j][i] = a[j + 1][i - 1];", "may be written by an earlier iteration"},

@@ -72,8 +72,13 @@ func (s Schedule) cannotShare(l *flow.Loop, permit *nest.Permit) error {
 		}
 	}
 	// GCC counts threads and chunks in the index's own type.
-	if h, _ := ast.Canonical(l.Node); h.Index.Type.Integer() && (h.Index.Type.Bytes == 1 || h.Index.Type.Bytes == 2 && s.recipe.Chunk > 0) {
+	h, _ := ast.Canonical(l.Node)
+	if h.Index.Type.Integer() && (h.Index.Type.Bytes == 1 || h.Index.Type.Bytes == 2 && s.recipe.Chunk > 0) {
 		return fmt.Errorf("the type of %s is too narrow to share the loop on line %d out by", h.Index.Name, l.Line())
+	}
+	// GCC hands its runtime such a step without its sign, and no iteration runs.
+	if dealt := s.recipe.Schedule != "" && s.recipe.Schedule != "static"; dealt && h.Index.Type.Unsigned && h.Op != "<" && h.Op != "<=" {
+		return fmt.Errorf("the unsigned %s may count down, so the loop on line %d can only have a static schedule", h.Index.Name, l.Line())
 	}
 	return s.inexact(permit)
 }
