@@ -55,7 +55,7 @@ type Loader struct {
 // Load is Loader.Load with the zero Loader.
 func Load(spec string) (*Device, error) { return Loader{}.Load(spec) }
 
-// Load finds a device by name, or reads a .yaml file. A suffix asks for
+// Load finds a device by name, or reads a .yaml file. "host" is this machine's CPU. A suffix asks for
 // several chips: "h100-sxm:8", "tpu-v4:4x4x8", "tpu-v4:4x4x8:twisted".
 func (l Loader) Load(spec string) (*Device, error) {
 	name, chips := spec, ""
@@ -117,8 +117,10 @@ func builtin(name string) (*Device, error) {
 		return known.(*Device), nil
 	}
 	text, err := builtinFiles.ReadFile("devices/" + name + ".yaml")
-	if err != nil {
-		return nil, fmt.Errorf("unknown device %q: name a .yaml file, or one of %s", name, strings.Join(Names(), ", "))
+	if name == hostName {
+		text = hostFile()
+	} else if err != nil {
+		return nil, fmt.Errorf("unknown device %q: name a .yaml file, host, or one of %s", name, strings.Join(Names(), ", "))
 	}
 	d, err := Loader{ReadFile: func(string) ([]byte, error) { return nil, fs.ErrNotExist }}.parse(name+".yaml", text, nil)
 	if err != nil {

@@ -19,6 +19,7 @@ import (
 	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/base/system"
 )
 
 // formatVersion is the version of the device file that this release writes, and the newest that it reads.
@@ -185,6 +186,7 @@ func (l Loader) assemble(path string, f *deviceFile, host *Device) (*Device, err
 			*figure.field(m) = figure.otherwise
 		}
 	}
+	m.Timed = f.class == cost.CPU && strings.HasPrefix(f.source, system.DetectedSource)
 	for _, pair := range impossibilities {
 		if limit, found := f.entries[pair[1]]; found && f.entries[pair[0]].value > limit.value {
 			return fail(pair[ifZero(f.lines[pair[0]])], "%s cannot exceed %s", pair[0], pair[1])

@@ -22,8 +22,8 @@ import (
 
 // Key is the same for two rows that time the same thing with the same compiler and flags, in whichever runs.
 func (r Row) Key() string {
-	return fmt.Sprintf("%s\x00%s\x00%s\x00%q\x00%s\x00%d\x00%t\x00%s",
-		filepath.ToSlash(filepath.Clean(r.File)), r.Function, sizes.Format(r.Set), r.Flags, r.Device, r.Threads, r.Analytic, r.Compiler)
+	return fmt.Sprintf("%s\x00%s\x00%s\x00%q\x00%s\x00%d\x00%t\x00%s\x00%s",
+		filepath.ToSlash(filepath.Clean(r.File)), r.Function, sizes.Format(r.Set), r.Flags, r.Device, r.Threads, r.Analytic, r.Compiler, r.CC)
 }
 
 // ledger is what it takes to add to a table without reading it again.

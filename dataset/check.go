@@ -94,7 +94,7 @@ func (c *checker) rows(d *Dataset) {
 func (d *Dataset) ByFile() (groups [][]int) {
 	place := map[string]int{}
 	for i, row := range d.Rows {
-		key := row.File + "\x00" + strings.Join(row.Flags, "\x00")
+		key := row.File + "\x00" + row.CC + "\x00" + strings.Join(row.Flags, "\x00")
 		if _, found := place[key]; !found {
 			place[key], groups = len(groups), append(groups, nil)
 		}

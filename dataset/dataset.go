@@ -3,6 +3,7 @@
 package dataset
 
 import (
+	"slices"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -15,6 +16,7 @@ import (
 	"strconv"
 
 	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 // Row is one timing, or one label from an analytic model.
@@ -24,6 +26,8 @@ type Row struct {
 	Function string
 	// Set holds the sizes. Rows with the same sizes share one map, which must not be changed.
 	Set     map[string]float64
+	// CC is the compiler, gcc or clang. Without it, Flags says nothing of optimisation, and the row is taken to be of "clang -O3 -march=native".
+	CC string
 	Flags   []string
 	Device  string
 	Threads int
@@ -158,7 +162,10 @@ func (d *Dataset) Path(row Row) string { return files.Resolve(d.Dir, row.File) }
 // Flags is a row's compiler flags, with their paths resolved against the directory.
 func (d *Dataset) Flags(row Row) []string {
 	flags, _ := files.ResolveFlags(row.Flags, d.Dir, files.ReadSource) // Read has checked them
-	return flags
+	if row.CC == "" {
+		return slices.DeleteFunc(flags, toolchain.Counts)
+	}
+	return append(flags, toolchain.CompilerFlag+row.CC)
 }
 
 // Fold assigns a file to one of some folds, by its base name alone, so that a

@@ -152,7 +152,7 @@ func (g *generator) kernel(index int) (rows []Row, err error) {
 	if err != nil {
 		return nil, err
 	}
-	text, copies := kernel.WriteCopies(serial, kernel.StandardRecipes(random, true))
+	text, copies := kernel.WriteCopies(serial, kernel.StandardRecipes(random, true), math.MaxInt)
 	// The labels are for the text as written, so that training sees what reading the file gives.
 	whole, err := read(text)
 	if err != nil {

@@ -22,7 +22,7 @@ import (
 
 // columns lists those that loopcast knows, in the order in which it writes them.
 var columns = []string{"file", "function", "set", "flags", "device", "threads", "seconds", "group", "resident", "variant", "family",
-	"min_seconds", "max_seconds", "repeats", "run", "source", "machine", "compiler"}
+	"min_seconds", "max_seconds", "repeats", "run", "source", "machine", "compiler", "cc"}
 
 var required = []string{"file", "device", "seconds"}
 
@@ -190,7 +190,7 @@ func (t *table) set(row *Row, column, field string) (err error) {
 	switch column {
 	case "file":
 		row.File = t.share(filepath.Clean(strings.ReplaceAll(field, `\`, "/")))
-	case "function", "device", "group", "variant", "family", "run", "machine", "compiler":
+	case "function", "device", "group", "variant", "family", "run", "machine", "compiler", "cc":
 		*row.text(column) = t.share(field)
 	case "set":
 		if t.sets[field] == nil {
@@ -240,6 +240,8 @@ func (r *Row) text(column string) *string {
 		return &r.Family
 	case "run":
 		return &r.Run
+	case "cc":
+		return &r.CC
 	case "machine":
 		return &r.Machine
 	}

@@ -1,21 +1,17 @@
 package parser
 
-import "github.com/loopcast/loopcast/internal/syntax/ast"
+import (
+	"github.com/loopcast/loopcast/internal/syntax/ast"
+
+	"github.com/loopcast/loopcast/internal/base/toolchain"
+)
 
 // dialectOf reads the flags that change what code means. A later flag overrides an earlier one.
 func dialectOf(flags []string) (d ast.Dialect) {
+	t := toolchain.Parse(flags)
+	d.ReordersFP, d.IgnoresErrno = t.Reassociates, t.NoErrno
 	for _, flag := range flags {
 		switch flag {
-		case "-ffast-math", "-Ofast", "-ffp-model=fast", "/fp:fast":
-			d.ReordersFP, d.IgnoresErrno = true, true
-		case "-fno-fast-math", "-ffp-model=precise", "/fp:precise":
-			d.ReordersFP, d.IgnoresErrno = false, false
-		case "-funsafe-math-optimizations", "-fassociative-math":
-			d.ReordersFP = true
-		case "-fno-unsafe-math-optimizations", "-fno-associative-math":
-			d.ReordersFP = false
-		case "-fno-math-errno", "-fmath-errno":
-			d.IgnoresErrno = flag == "-fno-math-errno"
 		case "-frounding-math", "-ffp-model=strict", "/fp:strict":
 			d.SetsRounding = true
 		case "-fno-strict-aliasing":

@@ -154,7 +154,7 @@ func (c *converter) withSizes(base map[string]float64, note cpp.Note, text strin
 	return merged
 }
 
-var arrayContents = map[string]int{"index": 1, "permutation": 0, "offsets": 1, "range": 2}
+var arrayContents = map[string]int{"index": 1, "permutation": 0, "offsets": 1, "rows": 1, "range": 2}
 
 // arrayNote reads "x[n]", which may be followed by the array's contents, such as "index(m)".
 func (c *converter) arrayNote(fn *ast.Function, note cpp.Note, tokens []cpp.Token) {
@@ -175,7 +175,7 @@ func (c *converter) arrayNote(fn *ast.Function, note cpp.Note, tokens []cpp.Toke
 	case array.Length == nil:
 		c.warn(note.Span, "the length of %s is not an expression", tokens[0].Text)
 	case array.Contents != "" && (!known || len(array.Args) != arity || slices.Contains(array.Args, nil)):
-		c.warn(note.Span, "the contents of %s must be index(n), offsets(n), range(low, high) or permutation", tokens[0].Text)
+		c.warn(note.Span, "the contents of %s must be index(n), offsets(n), range(low, high), permutation or rows(m)", tokens[0].Text)
 	default:
 		fn.Arrays = append(fn.Arrays, array)
 	}

@@ -12,12 +12,13 @@ import (
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser/internal/cpp"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 // Options says how to preprocess a file. The zero value is ready to use.
 type Options struct {
 	// Flags are compiler flags. Those that define macros, find headers or change
-	// what code means, such as -ffast-math, count; others are ignored.
+	// what code means or costs, such as -ffast-math and -O2, count. "--cc=gcc" names the compiler.
 	Flags []string
 	// OtherFlags holds the flags of the file's other builds, in which a patch must be right too.
 	OtherFlags [][]string
@@ -55,19 +56,19 @@ func ParseFile(path string, options Options) (*File, error) {
 // Parse parses source. name appears in messages, and locates headers included with quotes.
 // It fails if the source is not text, is past a limit, or has errors and no readable function.
 func Parse(name string, source []byte, options Options) (*File, error) {
-	settings, dialect, err := options.build(options.Flags)
+	settings, resolved, err := options.build(options.Flags)
 	if err != nil {
 		return nil, err
 	}
 	settings.CPlusPlus = files.IsCPlusPlus(name)
-	file := &ast.File{Source: ast.NewSource(name, source), CPlusPlus: settings.CPlusPlus, Dialect: dialect}
+	file := &ast.File{Source: ast.NewSource(name, source), CPlusPlus: settings.CPlusPlus, Dialect: dialectOf(resolved), Toolchain: toolchain.Parse(resolved)}
 	for _, flags := range options.OtherFlags {
-		other, dialect, err := options.build(flags)
+		other, resolved, err := options.build(flags)
 		if err != nil {
 			return nil, err
 		}
 		settings.OtherSearches = append(settings.OtherSearches, other.Search)
-		file.Dialect = commonDialect(file.Dialect, dialect)
+		file.Dialect = commonDialect(file.Dialect, dialectOf(resolved))
 	}
 	output, err := cpp.Run(file.Source, settings)
 	if err != nil {
@@ -112,8 +113,8 @@ func (o Options) reader() func(string) ([]byte, error) {
 	return files.ReadSource
 }
 
-// build reads the flags of one build.
-func (o Options) build(args []string) (cpp.Options, ast.Dialect, error) {
+// build reads the flags of one build, and returns those that count.
+func (o Options) build(args []string) (cpp.Options, []string, error) {
 	settings := cpp.Options{ReadFile: o.reader()}
 	args, err := files.ResolveFlags(args, ".", o.reader())
 	flags, _ := files.PreprocessorFlags(args) // resolved flags have their values
@@ -126,5 +127,5 @@ func (o Options) build(args []string) (cpp.Options, ast.Dialect, error) {
 		}
 	}
 	settings.Search = cpp.NewSearch(flags)
-	return settings, dialectOf(args), err
+	return settings, args, err
 }

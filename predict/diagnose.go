@@ -33,6 +33,10 @@ func (s *search) diagnose() {
 	default:
 		findings = diagnosis.Of(s.site, written.priced)
 	}
+	if s.fn.Unit.Toolchain.NoOpenMP && s.site.HasDirectives() {
+		const message = "the build lacks -fopenmp, so this loop's directives do nothing; these times are with that flag"
+		s.out.Diagnoses = append(s.out.Diagnoses, Diagnosis{Kind: diagnosis.Idle, Line: s.site.Line(), Message: message})
+	}
 	for _, found := range diagnosis.OfDirectives(written.priced) {
 		s.out.Diagnoses = append(s.out.Diagnoses, Diagnosis{found.Kind, found.Line, found.Message, 0, s.mendFor(found, written)})
 	}

@@ -23,6 +23,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/model"
 	"github.com/loopcast/loopcast/internal/estimate/timeline"
 	"github.com/loopcast/loopcast/internal/safety/nest"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 //go:embed shipped.model
@@ -62,8 +63,10 @@ type Predictor struct {
 	options   Options
 	model     func() *model.Model
 	sources   *sourceCache
-	devices   *lru.Cache[string, *cost.Machine]
+	devices   *lru.Cache[string, *accelerators.Device]
 	timelines *timelineCache
+	// home is the device that the model carries, or nil.
+	home *accelerators.Device
 }
 
 // pricing lets this module time code that it has analysed itself.
@@ -78,20 +81,29 @@ func Load(options Options) (*Predictor, error) {
 	}
 	p := &Predictor{options: options, model: shipped}
 	p.pricing = opaque.Seal(p.price)
+	var usual toolchain.Toolchain
 	if options.Model == "" {
 		go shipped() // while the first source is parsed
 	} else if m, err := loadModel(options); err != nil {
 		return nil, err
 	} else {
 		p.model = func() *model.Model { return m }
+		if m.Home != nil {
+			device, err := accelerators.Parse(options.Model+"'s device", []byte(m.Home.Device))
+			if err != nil {
+				return nil, err
+			}
+			p.home, usual = device, toolchain.Parse(m.Home.Flags)
+		}
 	}
 	read := options.ReadFile
 	if read == nil {
 		read = files.ReadSource
 	}
 	p.sources = newSourceCache(read, nest.Settings{AssumeDistinct: options.AssumeDistinct, StrictAlias: options.StrictAlias, StrictFP: options.StrictFP})
+	p.sources.usual = usual
 	var devicesErr, timelinesErr error
-	p.devices, devicesErr = lru.New[string, *cost.Machine](maxCachedDevices)
+	p.devices, devicesErr = lru.New[string, *accelerators.Device](maxCachedDevices)
 	p.timelines, timelinesErr = lru.New[timelineKey, func() (*timeline.Timeline, error)](maxCachedTimelines)
 	return p, cmp.Or(devicesErr, timelinesErr)
 }
@@ -122,24 +134,43 @@ func (p *Predictor) Warning() string {
 // DefaultDevices lists the devices that Advise and Place use if given none: one of each class.
 func DefaultDevices() []string { return []string{"xeon-16", "h100-sxm", "tpu-v5p", "sn40l"} }
 
-func (p *Predictor) device(spec string) (*cost.Machine, error) {
-	if m, found := p.devices.Get(spec); found {
-		return m, nil
+// DefaultDevices is the package's list, with the model's own device as its CPU if it carries one.
+func (p *Predictor) DefaultDevices() []string {
+	devices := DefaultDevices()
+	if p.home != nil {
+		devices[0] = p.home.Name()
 	}
-	d, err := accelerators.Loader{Dirs: p.options.DeviceDirs, ReadFile: p.options.ReadFile}.Load(spec)
+	return devices
+}
+
+// Device finds a device as a request would: the model's own, a built-in one or a file.
+func (p *Predictor) Device(spec string) (d *accelerators.Device, err error) {
+	if p.home != nil && spec == p.home.Name() {
+		return p.home, nil
+	}
+	d, found := p.devices.Get(spec)
+	if !found {
+		if d, err = (accelerators.Loader{Dirs: p.options.DeviceDirs, ReadFile: p.options.ReadFile}).Load(spec); err == nil {
+			p.devices.Add(spec, d)
+		}
+	}
+	return d, err
+}
+
+func (p *Predictor) device(spec string) (*cost.Machine, error) {
+	d, err := p.Device(spec)
 	if err != nil {
 		return nil, err
 	}
-	p.devices.Add(spec, opaque.Open(d))
 	return opaque.Open(d), nil
 }
 
 // lineup loads some devices, and finds the baseline: the first CPU, or else the first device's host.
 func (p *Predictor) lineup(specs []string) (machines []*cost.Machine, baseline *cost.Machine, err error) {
 	if len(specs) == 0 {
-		specs = DefaultDevices()
+		specs = p.DefaultDevices()
 	} else if at := slices.Index(specs, "all"); at >= 0 {
-		specs = slices.Concat(specs[:at], specs[at+1:], DefaultDevices(), accelerators.Names())
+		specs = slices.Concat(specs[:at], specs[at+1:], p.DefaultDevices(), accelerators.Names())
 	}
 	for _, spec := range specs {
 		m, err := p.device(spec)

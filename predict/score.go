@@ -70,7 +70,7 @@ func assumptionsOf(z *kernel.Sized) []string {
 	for _, size := range z.Sizes() {
 		list = append(list, size.String())
 	}
-	return append(append(list, z.Work().Assumptions...), z.Caveats()...)
+	return append(list, slices.Concat(z.Work().Assumptions, z.Caveats(), z.Work().Toolchain.Assumptions())...)
 }
 
 // Score predicts one time.
@@ -81,7 +81,7 @@ func (p *Predictor) Score(ctx context.Context, r Request) (score *Score, err err
 	if err != nil {
 		return nil, err
 	}
-	m, err := p.device(cmp.Or(r.Device, DefaultDevices()[0]))
+	m, err := p.device(cmp.Or(r.Device, p.DefaultDevices()[0]))
 	if err != nil {
 		return nil, err
 	}
@@ -107,6 +107,10 @@ func (p *Predictor) Score(ctx context.Context, r Request) (score *Score, err err
 	}
 	score = &Score{Function: fn.Name, Device: m.Name, sized: subject.at(given, cmp.Or(r.Threads, m.Threads())), file: source.file}
 	score.function, score.set = fn, maps.Clone(r.Set)
+	// A variant comes with the flag that it needs.
+	if fn.Unit.Toolchain.NoOpenMP && subject.variant == subject.asWritten && len(score.sized.Program().Constructs) > 0 {
+		score.sized = subject.at(given, 1).WithoutDirectives()
+	}
 	if m.Class == cost.GPU && !score.sized.Work().UsesGPU() {
 		m, score.Host = m.Host, m.Host.Name
 	}

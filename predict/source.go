@@ -14,6 +14,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/parser"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 // Source is a C file.
@@ -21,7 +22,8 @@ type Source struct {
 	// Path names the file, and locates the headers that it includes with quotes. It is read unless Text is given.
 	Path string
 	Text []byte
-	// Flags holds compiler flags. Those that define macros, find headers or change what code means count.
+	// Flags holds compiler flags. Those that define macros, find headers or change what code means or costs count.
+	// "--cc=gcc" names the compiler. With neither that nor a level, times are for "clang -O3 -march=native".
 	Flags []string
 	// OtherFlags holds those of the file's other builds, in which a patch must be right too.
 	OtherFlags [][]string
@@ -53,6 +55,8 @@ type parsed struct {
 type sourceCache struct {
 	read   func(string) ([]byte, error)
 	safety nest.Settings
+	// usual is the toolchain of a source whose flags give none. It bears on cost alone.
+	usual toolchain.Toolchain
 
 	mutex   sync.Mutex
 	entries *simplelru.LRU[[sha256.Size]byte, *parsed]
@@ -147,6 +151,7 @@ func (c *sourceCache) parse(entry *parsed, s Source) {
 		return parser.Parse(s.Path, text, parser.Options{Flags: s.Flags, OtherFlags: s.OtherFlags, ReadFile: c.read})
 	}
 	if entry.err == nil {
+		opaque.Open(entry.file).Toolchain = cmp.Or(opaque.Open(entry.file).Toolchain, c.usual)
 		entry.unit = unit.New(opaque.Open(entry.file), c.safety)
 	}
 }

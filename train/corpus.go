@@ -35,6 +35,8 @@ type measurement struct {
 	// group and run number the rows' groups, from 1, and the sittings on each device.
 	group, run       int
 	analytic, floor  float64
+	// borrowed is the analytic time under the tuning of the other measured CPUs, or 0.
+	borrowed float64
 	signals          model.Signals
 	resident, serial bool
 }
@@ -48,6 +50,8 @@ type corpus struct {
 	sittings []sitting
 	about    []model.Dataset
 	problems []dataset.Problem
+	// strangers holds each measured CPU with the tuning of the others.
+	strangers map[string]*cost.Machine
 }
 
 // foldModulus is a multiple of every count of folds up to 10, and the hash of a file is kept modulo it.
@@ -105,6 +109,9 @@ func (c *corpus) load(ctx context.Context, d *dataset.Dataset, m *model.Model) e
 		} else {
 			items[i].measured = &measurement{machine: k.Machine, analytic: basic.Bill.Seconds(), floor: basic.Bill.Floor, signals: model.SignalsOf(basic),
 				resident: row.Resident, serial: row.Variant == "serial"}
+			if stranger := c.strangers[k.Machine.Name]; stranger != nil {
+				items[i].measured.borrowed = stranger.Bill(basic.Work, basic.Run).Seconds()
+			}
 		}
 		return nil
 	})

@@ -89,6 +89,7 @@ func Fit(ctx context.Context, datasets []*dataset.Dataset, options Options) (*Re
 	if err := s.start(datasets); err != nil {
 		return nil, err
 	}
+	s.strangers = strangersOf(datasets)
 	for _, d := range datasets {
 		if err := s.load(ctx, d, s.model); err != nil {
 			return nil, err

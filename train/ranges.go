@@ -103,6 +103,7 @@ func (s *session) calibrateRanges() {
 			s.model.Ranges[predictor] = fitRange(misses, cmp.Or(s.Widen, 1))
 		}
 	}
+	s.fitTransfer()
 }
 
 // widenNewDevices scales the existing ranges to each fine-tuned device, leaving the others' alone.

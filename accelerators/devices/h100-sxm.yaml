@@ -33,87 +33,87 @@ idle_power: 70 W
 unverified: [threads_per_core, shared_cache_bandwidth, pod, network, idle_power]
 calibration: loopcast calibrate, on 13318 timings of h100-sxm
 tuning:
-  access_issue: 4.64
-  access_wait: 0.229
+  access_issue: 4.66
+  access_wait: 0.231
   allocated_page: 0.617
-  allocation: 0.471
-  argument: 1.31
+  allocation: 0.47
+  argument: 1.26
   atomic_queue: 0.159
-  atomic_rate: 0.0996
+  atomic_rate: 0.0994
   atomic_wait: 0.764
-  branch_issue: 1.77
-  branch_wait: 15.9
+  branch_issue: 1.79
+  branch_wait: 15.8
   bytes_from: 0.714
   bytes_to: 1.34
-  chain: 0.393
+  chain: 0.398
   copy_from: 2.47
-  copy_to: 0.314
-  core_port: 0.356
-  divide_64_issue: 1.82
-  divide_64_wait: 4.39
-  divide_issue: 1.21
-  divide_wait: 4.54
-  double_arithmetic: 0.869
+  copy_to: 0.312
+  core_port: 0.358
+  divide_64_issue: 1.85
+  divide_64_wait: 4.43
+  divide_issue: 1.22
+  divide_wait: 4.53
+  double_arithmetic: 0.866
   driver_allocation: 0.346
   exchange: 0.868
-  exp_log_64_issue: 1.5
-  exp_log_64_wait: 7.39
-  exp_log_issue: 1.77
-  exp_log_wait: 0.694
+  exp_log_64_issue: 1.52
+  exp_log_64_wait: 7.38
+  exp_log_issue: 1.79
+  exp_log_wait: 0.695
   hit_wait: 0.157
-  index_64_issue: 1.69
-  index_64_wait: 0.636
-  index_issue: 1.34
-  index_wait: 0.39
-  indirect_wait: 0.0588
-  int_divide_64_issue: 1.51
-  int_divide_64_wait: 1.43
-  int_divide_issue: 1.36
-  int_divide_wait: 2.69
-  integer_64_issue: 0.973
-  integer_64_wait: 1.04
-  integer_issue: 0.725
-  integer_wait: 0.922
-  iteration_issue: 1.35
-  iteration_wait: 1.44
-  large_allocation: 0.814
-  launch: 1
-  library_64_issue: 2.67
-  library_64_wait: 1.43
-  library_issue: 1.39
+  index_64_issue: 1.71
+  index_64_wait: 0.641
+  index_issue: 1.35
+  index_wait: 0.389
+  indirect_wait: 0.0628
+  int_divide_64_issue: 1.53
+  int_divide_64_wait: 1.42
+  int_divide_issue: 1.37
+  int_divide_wait: 2.68
+  integer_64_issue: 0.982
+  integer_64_wait: 1.07
+  integer_issue: 0.731
+  integer_wait: 0.932
+  iteration_issue: 1.36
+  iteration_wait: 1.43
+  large_allocation: 0.817
+  launch: 1.01
+  library_64_issue: 2.7
+  library_64_wait: 1.42
+  library_issue: 1.4
   library_wait: 1.62
-  local_issue: 2.68
-  local_wait: 1.21
+  local_issue: 2.79
+  local_wait: 1.25
   memory_traffic: 1.76
-  memory_wait: 3.71
-  miss_wait: 1.44
+  memory_wait: 3.69
+  miss_wait: 1.43
   overlapped_miss_wait: 0.365
-  real_64_issue: 2.68
-  real_64_wait: 0.618
-  real_issue: 1.48
-  real_wait: 0.415
+  real_64_issue: 2.69
+  real_64_wait: 0.61
+  real_issue: 1.49
+  real_wait: 0.413
   reduced_team: 1.56
   reduced_variable: 2.68
   reduction: 0.347
-  replay_wait: 3.13
-  requests: 0.464
+  replay_wait: 3.16
+  requests: 0.469
   sector_loads: 0.16
-  sector_stores: 3.91
-  shared_iteration_issue: 2.09
-  shared_iteration_wait: 0.901
-  single_arithmetic: 0.789
+  sector_stores: 3.9
+  shared_iteration_issue: 2.11
+  shared_iteration_wait: 0.904
+  single_arithmetic: 0.788
   small_bytes_from: 0.895
-  small_bytes_to: 1.19
-  store_wait: 1.73
+  small_bytes_to: 1.18
+  store_wait: 1.7
   streamed: 0.937
   streaming_traffic: 1.73
-  streaming_wait: 1.84
+  streaming_wait: 1.85
   team_start: 0.159
-  thread_start: 0.185
-  trig_64_issue: 3.53
-  trig_64_wait: 2.37
-  trig_issue: 1.35
+  thread_start: 0.183
+  trig_64_issue: 3.82
+  trig_64_wait: 2.41
+  trig_issue: 1.36
   trig_wait: 2.38
   uncollapse_issue: 2.91
-  uncollapse_wait: 1.02
-  whole_sector_stores: 0.671
+  uncollapse_wait: 1.03
+  whole_sector_stores: 0.672

@@ -63,7 +63,7 @@ func showDevices(out *output, specs []string) error {
 }
 
 func detectCommand() *cobra.Command {
-	out, flags, name := &output{}, &benchFlags{}, ""
+	out, flags, name := &output{}, &compilerFlags{}, ""
 	cmd := &cobra.Command{
 		Use:     "detect",
 		Short:   "Write a device file for this machine's CPU",
@@ -82,15 +82,15 @@ func detectCommand() *cobra.Command {
 		}),
 	}
 	out.register(cmd)
-	flags.registerCompiler(cmd)
+	flags.register(cmd)
 	cmd.Flags().StringVar(&name, "name", "", "the device's `name` (default: the output file's, or this-machine)")
 	return cmd
 }
 
-func (f *benchFlags) detect(ctx context.Context, name string) (d *accelerators.Device, err error) {
+func (f *compilerFlags) detect(ctx context.Context, name string) (d *accelerators.Device, err error) {
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	bench, err := f.open(ctx)
+	bench, err := (&benchFlags{}).open(ctx, *f)
 	if err != nil {
 		return nil, err
 	}

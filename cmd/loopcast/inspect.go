@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/graph"
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/inspect"
@@ -45,11 +44,15 @@ func inspectCommand() *cobra.Command {
 
 // threadCount is the size of a parallel region on the first device.
 func (p *project) threadCount() (int, error) {
-	spec := predict.DefaultDevices()[0]
+	predictor, err := p.loadPredictor()
+	if err != nil {
+		return 0, err
+	}
+	spec := predictor.DefaultDevices()[0]
 	if len(p.devices) > 0 && p.devices[0] != "all" {
 		spec = p.devices[0]
 	}
-	d, err := accelerators.Load(spec)
+	d, err := predictor.Device(spec)
 	if err != nil {
 		return 0, err
 	}

@@ -85,7 +85,7 @@ Exit status: 0 done, 1 bad input, 2 bad usage, 3 a finding past --fail-on.`,
 		Version: versionText(), SilenceErrors: true, SilenceUsage: true,
 	}
 	root.AddCommand(adviseCommand(), predictCommand(), inspectCommand(), graphCommand(), scoreCommand(), reviewCommand(), placeCommand(),
-		devicesCommand(), datasetCommand(), trainCommand(), evalCommand(), calibrateCommand())
+		devicesCommand(), datasetCommand(), trainCommand(), evalCommand(), calibrateCommand(), learnCommand())
 	return root
 }
 

@@ -17,27 +17,20 @@ import (
 
 // benchFlags says how to build and run code.
 type benchFlags struct {
-	cc, cflags string
-	timeout    time.Duration
-	allowLoad  bool
-}
-
-func (f *benchFlags) registerCompiler(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.cc, "cc", "", "the C compiler's `command`, gcc or clang (default: $CC, or cc)")
-	cmd.Flags().StringVar(&f.cflags, "cflags", measure.DefaultCFlags, "its `flags`, to which -fopenmp is added")
+	timeout   time.Duration
+	allowLoad bool
 }
 
 func (f *benchFlags) register(cmd *cobra.Command) {
-	f.registerCompiler(cmd)
 	cmd.Flags().DurationVar(&f.timeout, "timeout", 20*time.Second, "the longest that one variant may take to check and time")
 	cmd.Flags().BoolVar(&f.allowLoad, "allow-load", false, "keep timings taken while other programs were running")
 }
 
-func (f *benchFlags) open(ctx context.Context) (*measure.Bench, error) {
+func (f *benchFlags) open(ctx context.Context, c compilerFlags) (*measure.Bench, error) {
 	if f.timeout < 0 {
 		return nil, usagef("--timeout must be positive")
 	}
-	bench, err := measure.NewBench(ctx, cmp.Or(f.cc, os.Getenv("CC")), f.cflags)
+	bench, err := measure.NewBench(ctx, cmp.Or(c.cc, os.Getenv("CC")), cmp.Or(c.cflags, measure.DefaultCFlags))
 	if err == nil {
 		bench.Timeout, bench.AllowLoad = cmp.Or(f.timeout, bench.Timeout), f.allowLoad
 	}
@@ -81,6 +74,7 @@ interrupted run resumes. This command runs the kernels: give it only code that y
 	flags.BoolVar(&f.suite, "suite", false, "time the built-in suite as well as the paths")
 	countFlag(cmd, &f.generated, "generated", 1, "time this many of the kernels that \"dataset generate\" makes")
 	countFlag(cmd, &f.options.Sizes, "sizes", 1, "sizes for each kernel (default: those that it lists, or 3)")
+	flags.BoolVar(&f.options.Brief, "brief", false, "time short calls of two drawn variants, to get through many kernels")
 	flags.Uint64Var(&f.options.Seed, "seed", 0, "the same seed gives the same sizes and variants")
 	flags.DurationVar(&f.options.Budget, "budget", 0, "start nothing more after this long, such as 10m")
 	partFlag(cmd, &f.shard, "shard", "time only the Ith of N shares of the kernels")
@@ -100,7 +94,7 @@ func (f *measureFlags) run(ctx context.Context, args []string) (err error) {
 	}
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	bench, err := f.open(ctx)
+	bench, err := f.open(ctx, f.typed)
 	if err != nil {
 		return err
 	}
@@ -111,7 +105,7 @@ func (f *measureFlags) run(ctx context.Context, args []string) (err error) {
 	bar, skipped, o := newProgress(), 0, f.options
 	o.Threads, o.Function, o.Set, o.Shard, o.Shards = threads, f.function, f.set, f.shard.index, f.shard.count
 	if o.Run == "" {
-		o.Run = time.Now().UTC().Format("2006-01-02T15.04.05Z")
+		o.Run = time.Now().UTC().Format(runLayout)
 		if o.Shards > 1 {
 			o.Run += fmt.Sprintf("-%d", o.Shard)
 		}
@@ -131,23 +125,32 @@ func (f *measureFlags) run(ctx context.Context, args []string) (err error) {
 	return f.finish(err)
 }
 
-func (f *measureFlags) sources(args []string) (sources []measure.Source, err error) {
-	if len(args) > 0 {
-		sources, err = eachSource(&f.project, f.project.sources(args), func(s predict.Source) (measure.Source, error) {
-			// The name becomes that of a file in the dataset.
-			if s.Path == files.StdinName {
-				s.Path = "stdin.c"
-			}
-			return measure.Source{Path: s.Path, Text: s.Text, Flags: s.Flags}, nil
-		})
+func (p *project) kernels(args []string) ([]measure.Source, error) {
+	if len(args) == 0 {
+		return nil, nil
 	}
+	return eachSource(p, p.sources(args), func(s predict.Source) (measure.Source, error) {
+		// The name becomes that of a file in the dataset.
+		if s.Path == files.StdinName {
+			s.Path = "stdin.c"
+		}
+		return measure.Source{Path: s.Path, Text: s.Text, Flags: s.Flags}, nil
+	})
+}
+
+func (f *measureFlags) sources(args []string) (sources []measure.Source, err error) {
+	sources, err = f.kernels(args)
 	if f.suite || len(args)+f.generated == 0 {
 		sources = append(sources, measure.Suite()...)
 	}
 	return append(sources, measure.Generated(f.options.Seed, f.generated)...), err
 }
 
-const detectedName = "this-machine"
+const (
+	detectedName = "this-machine"
+	// runLayout names a sitting by its time.
+	runLayout = "2006-01-02T15.04.05Z"
+)
 
 func (f *measureFlags) chooseDevices(ctx context.Context, bench *measure.Bench, specs []string) error {
 	devices, err := loadDevices(specs)

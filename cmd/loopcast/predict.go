@@ -73,7 +73,7 @@ func (p *project) predict(ctx context.Context, args []string) error {
 	}
 	devices := p.devices
 	if len(devices) == 0 {
-		devices = predict.DefaultDevices()
+		devices = predictor.DefaultDevices()
 	} else if at := slices.Index(devices, "all"); at >= 0 {
 		devices = slices.Replace(devices, at, at+1, accelerators.Names()...)
 	}

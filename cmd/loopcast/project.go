@@ -22,6 +22,7 @@ import (
 // project is the flags that the commands which read C share, over the defaults of .loopcast.yaml.
 type project struct {
 	output
+	typed compilerFlags
 	flags                         []string
 	database, function            string
 	set                           map[string]float64
@@ -41,12 +42,14 @@ type project struct {
 
 	config *config.Config
 	finder *compdb.Finder
+	loaded *predict.Predictor
 	// failed is set once something has been reported that must end in status 1.
 	failed bool
 }
 
 func (p *project) register(cmd *cobra.Command, formats ...string) {
 	p.output.register(cmd, formats...)
+	p.typed.register(cmd)
 	f := cmd.Flags()
 	for _, flag := range [][4]string{{"define", "D", "NAME[=VALUE]", "define a macro"}, {"undefine", "U", "NAME", "undefine a macro"}, {"include", "I", "DIR", "search this folder for headers"}} {
 		f.VarP(value{flag[2], "", func(text string) error {
@@ -135,7 +138,11 @@ func (p *project) loadWith(read func(path string, limit int64) ([]byte, error)) 
 	if len(p.devices) == 0 {
 		p.devices = c.Devices
 	}
-	p.flags, p.threads = slices.Concat(c.Flags, p.flags), cmp.Or(p.threads, c.Threads)
+	compiler, err := p.typed.over(c, func(path string) ([]byte, error) { return read(path, maxConfigBytes) })
+	if err != nil {
+		return err
+	}
+	p.flags, p.threads = slices.Concat(c.Flags, compiler, p.flags), cmp.Or(p.threads, c.Threads)
 	p.model, p.predictor = cmp.Or(p.model, c.Model), cmp.Or(p.predictor, c.Predictor)
 	p.minSpeedup, p.minSeconds = cmp.Or(p.minSpeedup, c.MinSpeedup), cmp.Or(p.minSeconds, c.MinSeconds)
 	p.strictAlias, p.strictFP, p.resident = p.strictAlias || c.StrictAlias, p.strictFP || c.StrictFP, p.resident || c.Resident
@@ -186,13 +193,15 @@ func (p *project) adviseOptions() predict.AdviseOptions {
 
 func (p *project) given() unit.Given { return unit.Given{Set: p.set, Config: p.config.Sizes} }
 
-func (p *project) loadPredictor() (*predict.Predictor, error) {
-	collectLess()
-	predictor, err := predict.Load(p.predictOptions())
-	if err == nil && predictor.Warning() != "" {
-		say("warning: %s", predictor.Warning())
+func (p *project) loadPredictor() (_ *predict.Predictor, err error) {
+	if p.loaded != nil {
+		return p.loaded, nil
 	}
-	return predictor, err
+	collectLess()
+	if p.loaded, err = predict.Load(p.predictOptions()); err == nil && p.loaded.Warning() != "" {
+		say("warning: %s", p.loaded.Warning())
+	}
+	return p.loaded, err
 }
 
 // policy says which changes to make. It checks the named devices, and offloads only if one is a GPU.
@@ -205,12 +214,19 @@ func (p *project) policy(loader accelerators.Loader) (predict.Policy, error) {
 			continue
 		}
 		d, err := loader.Load(spec)
-		if err != nil {
+		if err != nil && p.isModelsOwn(spec, loader) {
+			continue
+		} else if err != nil {
 			return policy, err
 		}
 		policy.Offload = policy.Offload || d.Class() == "gpu" && !slices.Contains(p.devices, "all")
 	}
 	return policy, nil
+}
+
+func (p *project) isModelsOwn(device string, loader accelerators.Loader) bool {
+	predictor, err := predict.Load(predict.Options{Model: p.model, ReadFile: loader.ReadFile})
+	return err == nil && predictor.DefaultDevices()[0] == device
 }
 
 // withFlags gives a source its flags for each of its builds: those of its compilation database, then the project's, which win.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/loopcast/loopcast/predict"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 // question is a line of score's input.
@@ -73,15 +74,19 @@ func (s *scorer) request(layers ...fields) (r predict.Request, err error) {
 	if len(s.devices) > 0 {
 		r.Device = s.devices[0]
 	}
+	compiler := ""
 	for _, layer := range layers {
 		for _, key := range slices.Sorted(maps.Keys(layer)) {
-			if expected := s.setField(&r, plainKey(key), layer[key]); expected != "" {
+			if expected := s.setField(&r, &compiler, plainKey(key), layer[key]); expected != "" {
 				err = cmp.Or(err, fmt.Errorf("%s must be %s, not %.60s", key, expected, layer[key]))
 			}
 		}
 	}
 	if r.Path == "" && r.Text == nil {
 		return r, cmp.Or(err, errors.New(`the line needs "file" or "source"`))
+	}
+	if compiler != "" {
+		r.Flags = append(r.Flags, toolchain.CompilerFlag+compiler)
 	}
 	var flagsErr error
 	r.Source, flagsErr = s.withFlags(r.Source)
@@ -92,8 +97,8 @@ func (s *scorer) request(layers ...fields) (r predict.Request, err error) {
 }
 
 // setField returns what the value should have been, if it is anything else.
-func (s *scorer) setField(r *predict.Request, name string, raw json.RawMessage) (expected string) {
-	texts := map[string]*string{"file": &r.Path, "function": &r.Function, "device": &r.Device, "variant": &r.Variant, "precision": &r.Precision}
+func (s *scorer) setField(r *predict.Request, compiler *string, name string, raw json.RawMessage) (expected string) {
+	texts := map[string]*string{"cc": compiler, "file": &r.Path, "function": &r.Function, "device": &r.Device, "variant": &r.Variant, "precision": &r.Precision}
 	var text string
 	var number json.Number
 	var set map[string]json.Number

@@ -29,7 +29,7 @@ func scoreCommand() *cobra.Command {
 		Long: `Read one request on each line, and answer each on a line, in order, as soon as it is known.
 
 A request has "file" or "source", and may have "id", "function", "set", "device", "threads",
-"flags", "line", "variant" and "precision". The command's own flags are its defaults.
+"cc", "flags", "line", "variant" and "precision". The command's own flags are its defaults.
 "against" is a second request to compare with, which adds "speedup" and "speedup_low" to the answer.
 A bad line gets {"id": ..., "error": "..."}, and the rest go on.`,
 		Example: `  echo '{"id": 1, "file": "kernel.c", "set": {"n": 4096}, "variant": "cpu"}' | loopcast score`,

@@ -13,6 +13,7 @@ import (
 	"github.com/loopcast/loopcast/internal/rewrite/emit"
 	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/predict"
+	"github.com/loopcast/loopcast/internal/base/system"
 )
 
 // verifiedOptions is how many of a region's options are timed for each kind of device, unless --top says otherwise.
@@ -22,13 +23,13 @@ const verifiedOptions = 5
 func (f *adviseFlags) verifyAll(ctx context.Context, results []advised, policy predict.Policy) (verified []report.Verified, err error) {
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	bench, err := f.open(ctx)
+	bench, err := f.open(ctx, f.typed)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = cmp.Or(err, bench.Close()) }()
-	threads, checkGPU := cmp.Or(f.threads, measure.CPUs()), sync.OnceValue(func() error { return bench.CheckGPU(ctx) })
-	say("Timing on this machine (%s) with %d threads and %s. The predictions are for the devices named beside them.", measure.Machine(), threads, bench.Compiler)
+	threads, checkGPU := cmp.Or(f.threads, system.CPUs()), sync.OnceValue(func() error { return bench.CheckGPU(ctx) })
+	say("Timing on this machine (%s) with %d threads and %s. The predictions are for the devices named beside them.", system.Machine(), threads, bench.Compiler)
 	for _, file := range results {
 		for regions := slices.Clone(file.Regions); len(regions) > 0; regions = append(regions[1:], regions[0].Parts...) {
 			r := regions[0]

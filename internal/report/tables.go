@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"fmt"
 	"strconv"
 	"strings"
@@ -103,6 +104,11 @@ func (t *Terminal) loop(l inspect.Loop, indent int) {
 	}
 	for _, reason := range l.Reasons {
 		t.line(normal, indent+4, "because %s", reason)
+	}
+	if l.Vectorised {
+		t.line(normal, indent+4, "vectorised%s", prefixed(", but ", l.VectorReason))
+	} else if len(l.Loops) == 0 && !slices.Contains(l.Reasons, l.VectorReason) {
+		t.line(normal, indent+4, "not vectorised, since %s", l.VectorReason)
 	}
 	if len(l.Assumptions) > 0 {
 		t.line(faint, indent+4, "assumes %s", strings.Join(l.Assumptions, "; "))

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 // vectors is how a loop runs on vectors.
@@ -11,60 +12,35 @@ type vectors struct {
 	lanes float64
 	// share is the fraction of the iterations that run as vectors.
 	share float64
-	// awkward is the fraction of those for which a compiler may well decide against it.
-	awkward bool
+	cost.Vectors
 }
 
-// vectorise follows the rules of a compiler without fast-math.
+// vectorBytes is the width that the toolchain uses. Processors with narrow vectors have no older set to fall back on.
+func (c *model) vectorBytes() float64 {
+	if c.work.Toolchain.Instructions >= toolchain.SSE4 {
+		return min(c.VectorBytes, 16)
+	}
+	return c.VectorBytes
+}
+
 func (c *model) vectorise(l *cost.Loop, t team) vectors {
-	v := vectors{lanes: 1}
-	blocked := cost.EarlyExit | cost.Recurrence | cost.MemoryDependence | cost.Switch | cost.Atomics | cost.RealReduction | cost.Uncheckable | cost.MaskedNarrow
-	if l.Simd {
-		blocked &^= cost.RealReduction | cost.Uncheckable
-	}
-	innermostShared := t.sharing != nil && l.Depth == t.sharing.Last()
-	// sqrt must be able to set errno; a collapsed index is recovered by division.
-	if l.Depth == 0 || !l.Innermost || l.Obstacles&blocked != 0 || l.Mix.Between(cost.Sqrt, cost.Call) > 0 || innermostShared && t.sharing.Collapse > 1 {
+	v := vectors{lanes: 1, Vectors: c.work.Vectorise(l)}
+	if v.Hindrance != cost.Unhindered {
 		return v
 	}
-	widest, straight, scattered := 1.0, 0.0, 0.0
-	if l.Mix.Between(cost.Add, cost.ConstDivide) > 0 {
-		widest = 4
-	}
-	for op := range cost.Convert {
-		if l.Mix[op][1] > 0 {
-			widest = 8
-		}
-	}
-	for i := range l.Streams {
-		s := &l.Streams[i]
-		switch pattern := s.Along(l.Depth); {
-		case pattern == cost.Fixed:
-			continue
-		case pattern == cost.Unit:
-			straight += s.Loads + s.Stores
-		case pattern == cost.Near && s.Wobbly>>l.Depth&1 == 0 && s.Strides[l.Depth] <= 8*s.Bytes:
-			v.awkward = true
-		default:
-			scattered += s.Loads + 2*s.Stores
-		}
-		widest = max(widest, min(s.Bytes, 8))
-	}
-	// Gathering element by element pays only where there is much arithmetic to share.
-	if scattered > 0 && !l.Simd && 3*scattered > l.Mix.Between(cost.Add, cost.ConstDivide)+4*l.Mix.Of(cost.Divide)+straight/2 {
-		return v
-	}
-	v.awkward = v.awkward || scattered > 0 || l.Obstacles&(cost.MaskedStore|cost.MaskedLoad) != 0
-	v.lanes = c.VectorBytes / widest
+	v.lanes = c.vectorBytes() / v.Widest
 	trips := l.Trips()
-	if innermostShared {
+	if t.sharing != nil && l.Depth == t.sharing.Last() {
 		trips = min(trips, t.chunk)
 	}
-	// A small body is unrolled four vectors at a time, and what is left over runs one iteration at a time.
+	// Clang unrolls a small body four vectors at a time, and GCC follows up with half a vector. The rest runs one iteration at a time.
 	block := v.lanes
-	if size := l.Mix.Between(cost.Add, cost.Divide) + straight; size < 12 {
+	switch {
+	case c.work.Toolchain.GCC:
+		block = max(block/2, 2)
+	case v.Size < 12:
 		block *= 4
-	} else if size < 24 {
+	case v.Size < 24:
 		block *= 2
 	}
 	if v.share = math.Floor(trips/block) * block / max(trips, 1); l.Uneven {
@@ -83,6 +59,8 @@ var cycles = cost.Mix{
 	cost.Root: {50, 60}, cost.Erf: {50, 50}, cost.Remainder: {40, 60}, cost.RoundCall: {12, 12}, cost.Call: {100, 100},
 }
 
+const smallCallCycles = 6
+
 // window is the number of instructions over which a core overlaps independent work.
 const window = 120
 
@@ -91,7 +69,7 @@ func (c *model) compute(i int, l *cost.Loop, t team, v vectors) {
 	scalar := 1 - v.share
 	// add charges work that vectors speed up, and the part of it that other threads slow down.
 	add := func(item, vectorItem cost.Item, amount, vectorAmount float64) {
-		if v.awkward {
+		if v.Awkward {
 			c.bill.Add(c.Machine, i, awkwardItems[item.Term()], perCycle*amount*v.share)
 		}
 		c.bill.Add(c.Machine, i, item, perCycle*amount*scalar)
@@ -105,12 +83,15 @@ func (c *model) compute(i int, l *cost.Loop, t team, v vectors) {
 			if count == 0 {
 				continue
 			}
+			if instructions += count; cost.IsCall(op, c.work.Toolchain) {
+				add(smallCall, smallCall, count*smallCallCycles, 0)
+				continue
+			}
 			amount := count * cycles[op][width]
 			if op <= cost.Convert {
 				amount *= 2 / min(pipes, 4)
 			}
 			add(scalarItems[op][width], vectorItems[op], amount, amount)
-			instructions += count
 		}
 	}
 	reals := l.Mix.Between(cost.Add, cost.Convert)
@@ -131,6 +112,13 @@ func (c *model) compute(i int, l *cost.Loop, t team, v vectors) {
 	}
 	add(iteration, vectorIssue, 0.4, 0.2)
 	add(branch, vectorIssue, l.Branches*0.6, l.Branches)
+	if v.InOrder {
+		c.bill.Add(c.Machine, i, inOrderLane, perCycle*v.share)
+	}
+	if c.work.Toolchain.Level == toolchain.O0 {
+		c.bill.Add(c.Machine, i, unoptimised, perCycle*l.Nodes*0.3)
+		c.bill.Add(c.Machine, i, spilled, perCycle*(2+min(l.Chain.Total(), 5)))
+	}
 	c.loopOverheads(i, l, t, v)
 	c.chains(i, l, t, v, instructions)
 }
@@ -154,7 +142,7 @@ func (c *model) loopOverheads(i int, l *cost.Loop, t team, v vectors) {
 	} else if l.Depth == t.sharing.Last() {
 		c.bill.Add(c.Machine, i, uncollapse, perIteration*6*float64(t.sharing.Collapse-1))
 	}
-	if l.Obstacles&cost.ClobbersBounds != 0 && t.sharing != nil {
+	if l.Obstacles&cost.ClobbersBounds != 0 && t.sharing != nil && !c.work.Toolchain.GCC {
 		c.bill.Add(c.Machine, i, reload, perIteration*0.5*float64(len(l.Streams)))
 	}
 	// A predictor learns a short sequence of outcomes that every call repeats.
@@ -171,7 +159,10 @@ func (c *model) chains(i int, l *cost.Loop, t team, v vectors, instructions floa
 		length := l.Trips() * instructions
 		exposed = length / (length + window)
 	}
-	exposed *= 1 - v.share + v.share/v.lanes/2
+	// Clang keeps several vectors of partial totals, and GCC one.
+	if partials := map[bool]float64{false: 2, true: 1}[c.work.Toolchain.GCC]; !v.InOrder {
+		exposed *= 1 - v.share + v.share/v.lanes/partials
+	}
 	for k, latency := range [...]float64{l.Chain.Add, l.Chain.Multiply, l.Chain.Slow, l.Chain.Integer, l.Chain.Memory} {
 		c.bill.Add(c.Machine, i, chainItems[k], perCycle*exposed*latency)
 	}

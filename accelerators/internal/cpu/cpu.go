@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 // Model bills all of the work to a CPU. Target regions run as host parallel loops.
@@ -19,6 +20,7 @@ func Host(m *cost.Machine, w *cost.Work, run cost.Run, bill *cost.Bill, all bool
 	if c.threads <= 0 {
 		c.threads = m.Cores
 	}
+	bill.Scale = scaleOf(w.Toolchain)
 	bill.Add(m, 0, call, 100/m.Clock)
 	onHost := func(l *cost.Loop) bool { return all || !l.Offloaded }
 	for i := range w.Loops {
@@ -143,7 +145,8 @@ func (c *model) loop(i int, l *cost.Loop) {
 	}
 	line := &c.bill.Lines[i]
 	line.Active, line.Idle = t.speedup, max(1-t.speedup/min(t.threads, c.Cores*c.ThreadsPerCore), 0)
-	if !l.Jammed {
+	// Below these levels, a block's loops stay loops.
+	if chain := c.work.Toolchain; chain.Level > toolchain.O2 || chain.GCC && chain.Level == toolchain.O2 || !l.Jammed {
 		v := c.vectorise(l, t)
 		line.Lanes = 1 + (v.lanes-1)*v.share
 		c.compute(i, l, t, v)
@@ -158,6 +161,9 @@ func (c *model) loop(i int, l *cost.Loop) {
 // declinedCycles is what a runtime takes to set up a team of one.
 const declinedCycles = 2500
 
+// overEmptyRegion is what Clang's shared loop costs over the empty region that "devices detect" times, as seen on zen3-2.
+const overEmptyRegion = 1.45
+
 func (c *model) fork(f cost.Fork) {
 	if f.Declined {
 		c.bill.Add(c.Machine, f.Loop, declined, f.Count*declinedCycles/c.Clock)
@@ -168,13 +174,17 @@ func (c *model) fork(f cost.Fork) {
 		threads = f.Threads
 	}
 	// Launch is the cost of a region on every core; a tree of threads makes it grow with the logarithm.
-	scale := c.Launch * f.Count * math.Log2(1+threads) / math.Log2(1+c.Cores)
+	launch := c.Launch
+	if c.Timed {
+		launch *= overEmptyRegion
+	}
+	scale := launch * f.Count * math.Log2(1+threads) / math.Log2(1+c.Cores)
 	if threads == 1 {
 		scale /= 4
 	}
 	if f.Starts {
 		c.bill.Add(c.Machine, f.Loop, fork, scale/2)
-		c.bill.Add(c.Machine, f.Loop, forkEach, c.Launch*f.Count*threads/c.Cores/2)
+		c.bill.Add(c.Machine, f.Loop, forkEach, launch*f.Count*threads/c.Cores/2)
 	} else if !f.NoWait {
 		c.bill.Add(c.Machine, f.Loop, barrier, scale/2)
 	}

@@ -4,9 +4,9 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
-// item declares a tunable cost. Its factor is from defaults, or else 1.
+// item declares a tunable cost. Its factor is the default one, or else 1.
 func item(name string, term cost.Term) cost.Item {
-	factor, listed := defaults[name]
+	factor, listed := factors["default"][name]
 	if !listed {
 		factor = 1
 	}
@@ -25,6 +25,13 @@ var (
 	chunkContended = item("chunk_contended", cost.Scheduling)
 	swapping       = item("swapping", cost.Copying)
 
+	// unoptimised is for each node of the syntax tree, which at -O0 is about an instruction.
+	unoptimised = item("unoptimised", cost.Issue)
+	// spilled is the wait for a variable that each iteration stores and the next loads.
+	spilled = item("spilled", cost.ChainTerm)
+	// smallCall is that of a function which could have been an instruction.
+	smallCall = item("small_call", cost.Library)
+	inOrderLane = item("in_order_lane", cost.Issue)
 	iteration      = item("iteration", cost.Issue)
 	entry          = item("loop_entry", cost.Issue)
 	vectorEntry    = item("vector_entry", cost.Issue)
@@ -42,6 +49,11 @@ var (
 	chainItems = [...]cost.Item{item("chain_add", cost.ChainTerm), item("chain_multiply", cost.ChainTerm), item("chain_slow", cost.ChainTerm),
 		item("chain_integer", cost.ChainTerm), item("chain_memory", cost.ChainTerm)}
 
+	jamArithmetic = item("jam_arithmetic", cost.Arithmetic)
+	jamIssue = item("jam_issue", cost.Issue)
+	jamChain = item("jam_chain", cost.ChainTerm)
+	jamWait = item("jam_wait", cost.Cache)
+	coldMiss = item("cold_miss", cost.MemoryTerm)
 	nearTranslation = item("near_translation", cost.Cache)
 	farTranslation  = item("far_translation", cost.MemoryTerm)
 	exchanged       = item("exchanged", cost.Contention)
@@ -83,7 +95,7 @@ func operationItems() (scalar [cost.Ops][2]cost.Item, vector [cost.Ops]cost.Item
 		if op >= cost.Divide && op < cost.RoundCall {
 			scalar[op][1] = item(name+"_64", termOf(op))
 		}
-		if op <= cost.Divide {
+		if op <= cost.Erf && op != cost.IntDivide {
 			vector[op] = item("vector_"+name, termOf(op))
 		}
 	}

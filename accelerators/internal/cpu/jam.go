@@ -16,7 +16,6 @@ const (
 )
 
 // jammed bills the innermost of some short loops that a compiler unrolls whole, and so turns into a block of registers.
-// The fitted factors are those of ordinary loops, so this uses the core's nominal rates.
 func (c *model) jammed(i int, l *cost.Loop, t team) {
 	block := []*cost.Loop{l}
 	around := &c.work.Loops[l.Parent]
@@ -65,11 +64,11 @@ func (c *model) jammed(i int, l *cost.Loop, t team) {
 	if !inRegisters && l.Trips() <= unrolledEarly {
 		arithmetic *= spillCost
 	}
-	perCycle, terms := l.Iterations/c.Clock/t.cores, &c.bill.Lines[i].Terms
-	terms[cost.Arithmetic] += perCycle * arithmetic
-	terms[cost.Issue] += perCycle * (moves + 1/size)
-	terms[cost.ChainTerm] += perCycle * totalLatency / size
-	terms[cost.Cache] += perCycle * waits
+	perCycle := l.Iterations / c.Clock / t.cores
+	c.bill.Add(c.Machine, i, jamArithmetic, perCycle*arithmetic)
+	c.bill.Add(c.Machine, i, jamIssue, perCycle*(moves+1/size))
+	c.bill.Add(c.Machine, i, jamChain, perCycle*totalLatency/size)
+	c.bill.Add(c.Machine, i, jamWait, perCycle*waits)
 	c.bill.Lines[i].Lanes = lanes
 }
 
@@ -103,10 +102,10 @@ func (c *model) jammedLanes(l, along *cost.Loop) float64 {
 		}
 		widest = max(widest, min(s.Bytes, 8))
 	}
-	if l.Branches > 0 || l.Mix.Between(cost.Sqrt, cost.Call) > 0 {
+	if l.Branches > 0 || l.ScalarCalls(c.work.Toolchain) > 0 {
 		return 1
 	}
-	lanes := min(c.VectorBytes/widest, along.Trips())
+	lanes := min(c.vectorBytes()/widest, along.Trips())
 	if l.Mix.Between(cost.Compare, cost.Extreme)+l.Mix.Between(cost.Select, cost.Select) > 0 {
 		return max(lanes/2, 1) // a block of minima is vectorised in some shapes only
 	}

@@ -140,10 +140,9 @@ func (c *model) contention(i int, l *cost.Loop, t team) {
 const cachedLatency = 0.15
 
 // coldMisses charges a wait for each piece that a call is the first to touch. Only those within the window overlap.
-// No timing has had such pieces, so this has no factor.
 func (c *model) coldMisses(i int, l *cost.Loop, r *cost.Reuse, t team) {
 	loads, stores := l.Accesses()
 	inFlight := 1 + window/(2*(l.Mix.Between(0, cost.Call)+loads+stores)+window/8)
 	wait := c.Latency * (cachedLatency*r.Missed(c.L2, 1) + r.Missed(c.L3/2, 1) + cost.Miss(r.PageDistance, farPages)/2)
-	c.bill.Lines[i].Terms[cost.MemoryTerm] += r.Pages * wait / inFlight / t.speedup
+	c.bill.Add(c.Machine, i, coldMiss, r.Pages*wait/inFlight/t.speedup)
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/google/shlex"
+
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 // Flag is a compiler flag that changes how a file is read, in GCC's short spelling.
@@ -166,7 +168,7 @@ func PreprocessorFlags(args []string) ([]Flag, error) {
 }
 
 // ResolveFlags reads a compiler's arguments as it would in dir. It keeps the preprocessor's flags, with
-// their paths resolved, and those that may change what code means.
+// their paths resolved, and those that may change what code means or how fast it runs.
 func ResolveFlags(args []string, dir string, read Reader) (resolved []string, err error) {
 	args, err = withResponses(args, dir, read)
 	if err != nil {
@@ -181,7 +183,7 @@ func ResolveFlags(args []string, dir string, read Reader) (resolved []string, er
 	}
 	for _, arg := range unwrapped(args) {
 		arg = strings.Replace(arg, "-fp:", "/fp:", 1)
-		if slices.Contains(dialectFlags, strings.Replace(arg, "-fno-", "-f", 1)) {
+		if toolchain.Counts(arg) {
 			resolved = append(resolved, arg)
 		}
 	}
@@ -193,7 +195,3 @@ func isMissing(read Reader, path string) bool {
 	_, err := read(path)
 	return errors.Is(err, fs.ErrNotExist)
 }
-
-var dialectFlags = strings.Fields(`-Ofast -ffast-math -funsafe-math-optimizations -fassociative-math -fmath-errno
-	-frounding-math -fstrict-aliasing -fwrapv -fstrict-overflow -ffp-model=fast -ffp-model=precise -ffp-model=strict
-	/fp:fast /fp:precise /fp:strict`)

@@ -38,7 +38,7 @@ var termLimits = [Terms]string{"compute", "compute", "compute", "latency", "memo
 	"overhead", "overhead", "overhead", "transfer", "transfer", "network"}
 
 // FormulaVersion changes whenever a term's formula does, so that a model trained on other formulas can say so.
-const FormulaVersion = 1
+const FormulaVersion = 2
 
 // Item is one cost that a device file can tune.
 type Item int
@@ -139,6 +139,8 @@ type Bill struct {
 	// Compile is paid once for each new shape, and is not part of the time.
 	Compile float64
 	Fit     string
+	// Scale, where it is not 0, is what the toolchain multiplies an item's cost by.
+	Scale []float64
 	// Charges is kept only if Itemise is set.
 	Itemise bool
 	Charges []Charge
@@ -148,6 +150,9 @@ type Bill struct {
 func (b *Bill) Add(m *Machine, loop int, item Item, seconds float64) {
 	if !(seconds > 0) {
 		return
+	}
+	if b.Scale != nil && b.Scale[item] > 0 {
+		seconds *= b.Scale[item]
 	}
 	b.Lines[loop].Terms[items[item].term] += seconds * m.Tuning[item]
 	if b.Itemise {

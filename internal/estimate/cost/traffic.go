@@ -53,6 +53,7 @@ func (w *Work) Flops(test func(*Loop) bool) (single, double float64) {
 // Clone copies the work deeply enough for its counts to be changed.
 func (w *Work) Clone() *Work {
 	copied := &Work{Loops: slices.Clone(w.Loops), Arrays: slices.Clone(w.Arrays), Forks: slices.Clone(w.Forks), Transfers: slices.Clone(w.Transfers)}
+	copied.Routines, copied.Toolchain = w.Routines, w.Toolchain
 	sharings := map[*Sharing]*Sharing{nil: nil}
 	own := func(s *Sharing) *Sharing {
 		if _, found := sharings[s]; !found {
@@ -195,6 +196,21 @@ func (w *Work) Padding(loop int) float64 {
 		}
 	}
 	return padding
+}
+
+// WithoutDirectives is the work as a build without OpenMP runs it.
+func (w *Work) WithoutDirectives() *Work {
+	out := w.Clone()
+	out.Forks, out.Transfers = nil, nil
+	for i := range out.Loops {
+		l := &out.Loops[i]
+		l.Sharing, l.Turns, l.Offloaded, l.Simd, l.Replicated, l.Serial = nil, nil, false, false, false, 0
+		l.Obstacles &^= Atomics
+		for j := range l.Streams {
+			l.Streams[j].Atomics, l.Streams[j].ThreadStride = 0, 0
+		}
+	}
+	return out
 }
 
 // WithThreadsUpTo is the work with no clause asking for more than some threads.

@@ -3,7 +3,11 @@
 // terms that a model draws up from the two.
 package cost
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/loopcast/loopcast/internal/base/toolchain"
+)
 
 // Op is a kind of operation.
 type Op uint8
@@ -46,6 +50,25 @@ var OpNames = [Ops]string{
 	"root", "erf", "remainder", "round_call", "call",
 }
 
+var libraryOps = map[string]Op{
+	"fabs": Compare, "copysign": Compare, "fmin": Extreme, "fmax": Extreme, "fma": MultiplyAdd, "sqrt": Sqrt,
+	"floor": Round, "ceil": Round, "trunc": Round, "rint": Round, "nearbyint": Round, "round": Extreme,
+	"lround": RoundCall, "llround": RoundCall, "lrint": RoundCall, "llrint": RoundCall, "ldexp": RoundCall,
+	"frexp": RoundCall, "modf": RoundCall, "exp": Exp, "exp2": Exp, "log": Log, "log2": Log,
+	"log10": Pow, "exp10": Pow, "pow": Pow, "sin": Trig, "cos": Trig, "sincos": Trig,
+	"expm1": Hyperbolic, "log1p": Hyperbolic, "tanh": Hyperbolic, "sinh": Hyperbolic, "cosh": Hyperbolic,
+	"tan": InverseTrig, "atan": InverseTrig, "atan2": InverseTrig, "asin": InverseTrig, "acos": InverseTrig,
+	"cbrt": Root, "hypot": Root, "erf": Erf, "erfc": Erf, "fmod": Remainder, "remainder": Remainder,
+}
+
+// OpOf is the kind of a maths function, by its name without a suffix.
+func OpOf(stem string) Op {
+	if op, listed := libraryOps[stem]; listed {
+		return op
+	}
+	return Erf
+}
+
 // Floating reports whether the operation works on reals.
 func (o Op) Floating() bool { return o <= Convert || o == Divide || o == Sqrt || o >= Exp && o < Call }
 
@@ -83,6 +106,7 @@ type Work struct {
 	Forks     []Fork
 	Transfers []Transfer
 	Routines  []Routine
+	Toolchain toolchain.Toolchain
 }
 
 // Footprint is the number of bytes touched.
@@ -135,6 +159,8 @@ type Loop struct {
 
 	// The rest is for one iteration, on average.
 	Mix     Mix
+	// Nodes counts those of the syntax tree, for code that is not optimised.
+	Nodes float64
 	Streams []Stream
 	// Branches counts real jumps; Surprises, those that depend on data and go the less likely way.
 	Branches, Surprises float64
@@ -201,8 +227,8 @@ type Latency struct{ Add, Multiply, Slow, Integer, Memory float64 }
 // Total is the chain's length.
 func (l Latency) Total() float64 { return l.Add + l.Multiply + l.Slow + l.Integer + l.Memory }
 
-// Obstacles is a set of reasons why a loop may not run on vectors.
-type Obstacles uint16
+// Obstacles is a set of things that decide whether a loop runs on vectors.
+type Obstacles uint32
 
 // The obstacles.
 const (
@@ -222,11 +248,26 @@ const (
 	MaskedLoad
 	// MaskedNarrow marks conditional accesses to elements too narrow for masked instructions.
 	MaskedNarrow
+	// Reloads marks stores that may change a pointer or bound which the loop reads from memory.
+	Reloads
+	// NotASum marks a real total that is more than one addition in each iteration; RealExtreme, a least or greatest value.
+	NotASum
+	RealExtreme
+	// MayTrap marks real arithmetic under a condition.
+	MayTrap
+	// WholeVectors marks a constant count that leaves no rest; NarrowArithmetic, work that fits the elements' own width.
+	WholeVectors
+	NarrowArithmetic
+	// OnlyMoves marks a loop that a compiler replaces by memset or memcpy.
+	OnlyMoves
+	// Irregular marks an address that is no linear function of the index.
+	Irregular
 )
 
 // ObstacleNames names the obstacles, lowest bit first.
 var ObstacleNames = [...]string{"early_exit", "recurrence", "real_reduction", "int_reduction", "memory_dependence", "switch",
-	"atomics", "may_alias", "uncheckable", "clobbers_bounds", "masked_store", "masked_load", "masked_narrow"}
+	"atomics", "may_alias", "uncheckable", "clobbers_bounds", "masked_store", "masked_load", "masked_narrow", "reloads", "not_a_sum", "real_extreme",
+	"may_trap", "whole_vectors", "narrow_arithmetic", "only_moves", "irregular"}
 
 // LineBytes is the unit in which caches hold memory.
 const LineBytes = 64

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
@@ -49,7 +48,11 @@ func Of(region *schedule.Region, c *kernel.Case) (findings []Finding) {
 			continue
 		}
 		findings = append(findings, strides(c, l)...)
-		if why := whyScalar(region, written, l); why != "" && c.Bill.Lines[i].Lanes <= 1 {
+		// Strides have findings of their own.
+		if v := c.Work.Vectorise(l); v.InOrder {
+			findings = append(findings, Finding{Kind: Scalar, Line: l.Line, Message: "the loop gains little from vectors, since " + carried(region, written)})
+		} else if v.Hindrance != cost.Unhindered && v.Hindrance < cost.Scattered {
+			why := WhyScalar(region, written, c.Work, l)
 			findings = append(findings, Finding{Kind: Scalar, Line: l.Line, Message: "the loop does not run on vectors, since " + why})
 		}
 		findings = append(findings, routine(c, i)...)
@@ -69,7 +72,7 @@ func Remains(found Finding, c *kernel.Case) bool {
 	if found.Kind == Stride {
 		return !l.Jammed && len(strides(c, l)) > 0 && l.Trips() > largestTile
 	}
-	return !l.Jammed && c.Bill.Lines[hottest].Lanes <= 1 && l.Chain.Total() > 0
+	return !l.Jammed && (c.Bill.Lines[hottest].Lanes <= 1 || c.Work.Vectorise(l).InOrder) && l.Chain.Total() > 0
 }
 
 // largestTile is as many strided lines as a tile keeps in the nearest caches.
@@ -135,48 +138,4 @@ func size(bytes float64) string {
 		return fmt.Sprintf("%.3g MiB", bytes/(1<<20))
 	}
 	return fmt.Sprintf("%.3g GiB", bytes/(1<<30))
-}
-
-// whyScalar gives the first obstacle that a compiler would meet, or "" if it has only to do with strides.
-func whyScalar(region *schedule.Region, written *flow.Loop, l *cost.Loop) string {
-	has := func(obstacles cost.Obstacles) bool { return l.Obstacles&obstacles != 0 }
-	switch {
-	case has(cost.EarlyExit):
-		return "it may end early"
-	case has(cost.Recurrence | cost.MemoryDependence | cost.RealReduction):
-		return carried(region, written)
-	case has(cost.Switch):
-		return "it has a switch"
-	case has(cost.Atomics):
-		return "it has an atomic update"
-	case has(cost.Uncheckable):
-		return "a compiler cannot tell that its pointers do not overlap"
-	}
-	if at := slices.IndexFunc(written.Calls, func(call *flow.Call) bool { return call.Library != nil }); at >= 0 {
-		return "it calls " + written.Calls[at].Library.Name
-	}
-	for id := written.Counter.ID; id < written.EndID; id++ {
-		if v := region.Value(id); v.Op == flow.Math && l.Mix.Between(cost.Sqrt, cost.Call) > l.Mix.Of(cost.IntDivide) && v.Library.SetsErrno() {
-			return "it calls " + v.Library.Name + ", which may set errno"
-		}
-	}
-	return ""
-}
-
-func carried(region *schedule.Region, l *flow.Loop) string {
-	v := region.Verdict(l)
-	if !v.Independent && len(v.Reasons) > 0 {
-		return v.Reasons[0]
-	}
-	var totals []string
-	for _, reduction := range v.Reductions {
-		totals = append(totals, reduction.Var.Name)
-	}
-	for _, update := range v.Updates {
-		totals = append(totals, update.Root.Label())
-	}
-	if len(totals) == 0 {
-		return "each iteration waits for the last"
-	}
-	return "each step of the total in " + strings.Join(totals, " and ") + " waits for the last, and a compiler may not reorder them"
 }

@@ -13,6 +13,9 @@ import (
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser"
+	"github.com/loopcast/loopcast/internal/estimate/diagnosis"
+	"github.com/loopcast/loopcast/internal/estimate/kernel"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 // Loop is one loop of a function's own text.
@@ -35,6 +38,9 @@ type Loop struct {
 	Assumptions []string `json:"assumptions"`
 	// Needs lists the assumptions that nothing proves, states or can test, and what to do about them.
 	Needs []string `json:"needs,omitempty"`
+	// Vectorised is what the file's toolchain is expected to do, and VectorReason why not, or with what limit.
+	Vectorised bool `json:"vectorised"`
+	VectorReason string `json:"vector_reason,omitempty"`
 	// Directives lists those that the loop already has, and Faults what is provably wrong with them.
 	Directives []string `json:"directives,omitempty"`
 	Faults     []Fault  `json:"faults,omitempty"`
@@ -102,6 +108,8 @@ type describer struct {
 	region  *schedule.Region
 	counter *loops.Counter
 	run     *counts.Run
+	// compiled is the region as a compiler would shape it.
+	compiled *kernel.Sized
 }
 
 func function(fn *unit.Function, given unit.Given, threads int) (list []Loop) {
@@ -113,13 +121,14 @@ func function(fn *unit.Function, given unit.Given, threads int) (list []Loop) {
 		part := loops.Analyse(whole.Part(top, site.Statements, flow.Options{Overridden: overridden}))
 		binding := fn.Bind(part, given)
 		binding.Threads = threads
-		loop := describer{fn, site, whole.NewCounter(binding), binding.Run}.describe(top)
+		compiled := kernel.Region(fn, site, site.Statements, overridden).At(given, threads)
+		loop := describer{fn, site, whole.NewCounter(binding), binding.Run, compiled}.describe(top)
 		var sizes []string
 		for _, size := range fn.Describe(part, binding, given) {
 			sizes = append(sizes, size.String())
 		}
 		loop.Guessed = slices.ContainsFunc(fn.Describe(part, binding, given), unit.Size.Guessed)
-		loop.Assumptions = append(append([]string{}, sizes...), loop.Assumptions...)
+		loop.Assumptions = append(append([]string{}, sizes...), append(loop.Assumptions, fn.Unit.Toolchain.Assumptions()...)...)
 		list = append(list, loop)
 	}
 	return list
@@ -145,6 +154,7 @@ func (d describer) describe(l *flow.Loop) Loop {
 	} else {
 		out.permit(permit)
 	}
+	out.Vectorised, out.VectorReason = d.vectors(original)
 	for _, c := range l.Directives() {
 		out.Directives = append(out.Directives, c.Directive.String())
 	}
@@ -159,6 +169,22 @@ func (d describer) describe(l *flow.Loop) Loop {
 		}
 	}
 	return out
+}
+
+func (d describer) vectors(l *flow.Loop) (vectorised bool, reason string) {
+	at := slices.IndexFunc(d.compiled.Program().Loops, func(other *flow.Loop) bool { return other.Depth > 0 && other.Node == l.Node })
+	if at < 0 {
+		return false, "it is unrolled whole"
+	}
+	work := d.compiled.Work().Work
+	v, reason := work.Vectorise(&work.Loops[at]), diagnosis.WhyScalar(d.region, l, work, &work.Loops[at])
+	switch {
+	case v.InOrder:
+		return true, "its total is still added up in order, so it gains little"
+	case work.Loops[at].Obstacles&cost.OnlyMoves != 0 && v.Hindrance == cost.Unhindered:
+		return false, "it becomes a call of memset or memcpy"
+	}
+	return v.Hindrance == cost.Unhindered || v.Hindrance == cost.Strided, reason
 }
 
 func (l *Loop) permit(permit *nest.Permit) {

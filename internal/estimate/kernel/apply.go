@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,7 +21,8 @@ type Applied struct {
 // Apply applies a recipe to each of a function's regions that can take it. It fails if none can.
 func Apply(fn *unit.Function, r schedule.Recipe, resident bool) (*Applied, error) {
 	regions, applied := fn.Regions(resident), &Applied{}
-	var refusals []error
+	// A refusal of one loop says more than one of several together.
+	var ofOne, ofSeveral error
 	// A region that cannot be collapsed or swapped still gets the rest of the recipe.
 	simpler := schedule.Recipe{
 		Base:     r.Base,
@@ -42,8 +44,10 @@ func Apply(fn *unit.Function, r schedule.Recipe, resident bool) (*Applied, error
 		}
 		v, err := emit.Apply(region, r)
 		whole = whole || err == nil
-		if err != nil && len(region.Loops) == 1 {
-			refusals = append(refusals, err)
+		if len(region.Loops) == 1 {
+			ofOne = cmp.Or(ofOne, err)
+		} else {
+			ofSeveral = cmp.Or(ofSeveral, err)
 		}
 		if err != nil && simpler != r && r.Base != schedule.Keep {
 			v, err = emit.Apply(region, simpler)
@@ -69,7 +73,7 @@ func Apply(fn *unit.Function, r schedule.Recipe, resident bool) (*Applied, error
 	case len(regions) == 0 && r != schedule.Recipe{}:
 		return nil, errors.New(fn.Name + " has no loop of its own")
 	case len(regions) > 0 && !whole:
-		return nil, fmt.Errorf("%s cannot be applied: %w", r, refusals[0])
+		return nil, fmt.Errorf("%s cannot be applied: %w", r, cmp.Or(ofOne, ofSeveral))
 	}
 	return applied, nil
 }

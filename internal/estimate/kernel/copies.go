@@ -71,12 +71,15 @@ func (c *Copier) Text() []byte {
 }
 
 // WriteCopies returns the function's file with a copy of the function appended
-// for each recipe that is legal and gives new text.
-func WriteCopies(fn *unit.Function, recipes []schedule.Recipe) ([]byte, []Copy) {
+// for each recipe that is legal and gives new text, up to a limit.
+func WriteCopies(fn *unit.Function, recipes []schedule.Recipe, most int) ([]byte, []Copy) {
 	copier := NewCopier(fn)
 	original, _ := copier.edited("", nil)
 	copies, seen := []Copy{{Name: fn.Name, Plain: len(fn.Program().Constructs) == 0}}, map[string]bool{string(original): true}
 	for _, recipe := range recipes {
+		if len(copies) > most {
+			break
+		}
 		applied, err := Apply(fn, recipe, true)
 		if err != nil || recipe.Base == schedule.GPU && len(applied.Regions) < len(fn.Regions(true)) && !recipe.Mapped {
 			continue
@@ -108,6 +111,19 @@ func StandardRecipes(random *rand.Rand, gpu bool) []schedule.Recipe {
 		recipes = append(recipes, recipe{Base: onGPU}, recipe{Base: onGPU, Collapse: true}, recipe{Base: onGPU, Collapse: true, Interchange: true}, launch,
 			recipe{Base: onGPU, Mapped: true}, recipe{Base: onGPU, Collapse: true, Mapped: true}, recipe{Base: onGPU, Mapped: true, Remap: true})
 	}
+	return recipes
+}
+
+// DrawnRecipes lists CPU variants of every kind, restructured ones too, in a random order that favours the common ones.
+func DrawnRecipes(random *rand.Rand) []schedule.Recipe {
+	blocks := []schedule.Block{{Inner: 1024}, {Inner: 128}, {Inner: 16}, {Inner: 4, Jam: true}, {Inner: 8, Jam: true},
+		{Outer: 4, Inner: 8, Jam: true}, {Outer: 4, Inner: 16, Jam: true}, {Outer: 32, Inner: 2, Jam: true, Pack: true}}
+	restructured := schedule.Recipe{Block: blocks[random.IntN(len(blocks))]}
+	if random.IntN(3) == 0 {
+		restructured.Base = schedule.CPU
+	}
+	recipes := append(StandardRecipes(random, false), restructured, schedule.Recipe{Base: schedule.CPU}, schedule.Recipe{Base: schedule.CPU})
+	random.Shuffle(len(recipes), func(i, j int) { recipes[i], recipes[j] = recipes[j], recipes[i] })
 	return recipes
 }
 

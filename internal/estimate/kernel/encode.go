@@ -78,19 +78,9 @@ func NewEncoder(s Schema) (*Encoder, error) {
 		}
 		return places
 	}
-	e.features, e.context, e.terms = find(
-		"feature",
-		s.Features,
-		Features().Features,
-	), find(
-		"figure",
-		s.Context,
-		Features().Context,
-	), find(
-		"cost term",
-		s.Terms,
-		cost.TermNames[:],
-	)
+	e.features = find("feature", s.Features, Features().Features)
+	e.context = find("figure", s.Context, Features().Context)
+	e.terms = find("cost term", s.Terms, cost.TermNames[:])
 	for _, name := range s.Features {
 		e.launch = append(e.launch, slices.Contains(launchFeatures, name))
 	}

@@ -7,11 +7,12 @@ import (
 	"sync"
 
 	"github.com/loopcast/loopcast/internal/estimate/cost"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 // FeatureVersion changes whenever a feature's formula does. A feature is never
 // removed, since a stored model names the ones that it needs.
-const FeatureVersion = 1
+const FeatureVersion = 2
 
 // sheet collects one loop's features, and their names when asked.
 type sheet struct {
@@ -241,6 +242,8 @@ func (d *description) shape(s *sheet, i int) {
 	s.count(max(l.Spread-1, 0), "spread")
 	s.flag(l.Offloaded, "offloaded")
 	s.flag(l.Simd, "simd")
+	s.flag(l.Jammed, "jammed")
+	d.toolchain(s)
 	d.sharing(s, i)
 	d.launches(s, i)
 	d.memory(s, i)
@@ -250,6 +253,17 @@ func (d *description) shape(s *sheet, i int) {
 		share = d.nominal[i].Seconds() / d.nominalTotal
 	}
 	s.put(math.Sqrt(share), "nominal_share")
+}
+
+func (d *description) toolchain(s *sheet) {
+	t := d.Work.Toolchain
+	s.flag(t.GCC, "gcc")
+	s.flag(t.Level > toolchain.O3, "below_o3")
+	s.flag(t.Level > toolchain.O2, "below_o2")
+	s.flag(t.Level == toolchain.O0, "unoptimised")
+	s.flag(t.Instructions >= toolchain.SSE4, "narrow_vectors")
+	s.flag(t.Reassociates, "reassociates")
+	s.flag(t.VectorMaths, "vector_maths")
 }
 
 func (d *description) sharing(s *sheet, i int) {

@@ -203,6 +203,18 @@ func (z *Sized) On(m *cost.Machine, run cost.Run) *Case {
 	return c
 }
 
+// WithoutDirectives is the code as a build without OpenMP runs it.
+func (z *Sized) WithoutDirectives() *Sized {
+	serial := *z
+	serial.profiles[0] = sync.OnceValue(func() *loops.Profile {
+		profile := *z.Work()
+		profile.Work = profile.Work.WithoutDirectives()
+		profile.Assumptions = append(slices.Clone(profile.Assumptions), "the build lacks -fopenmp, so the directives do nothing")
+		return &profile
+	})
+	return &serial
+}
+
 // Basic is the case on one chip and at the precision written, which is what the network is trained on.
 func (c *Case) Basic() *Case {
 	if c.Machine.Chips() == 1 && c.Run.Precision == 0 {

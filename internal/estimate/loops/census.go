@@ -7,6 +7,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/internal/syntax/libc"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 // census lists the operations that survive an optimising compiler, each in the loop to which it can be hoisted.
@@ -45,7 +46,7 @@ func (a *Analysis) takeCensus() *census {
 	c := &census{uses: make([]int32, a.Size()), fused: make([]bool, a.Size()), jumps: make([]bool, a.Size()), arrays: map[*flow.Value]int{}}
 	a.markUses(c)
 	for _, v := range a.Values() {
-		if c.uses[v.ID] > 0 && (v.Op == flow.Add || v.Op == flow.Sub) && v.Type.Class == flow.Real {
+		if c.uses[v.ID] > 0 && !a.toolchainOf(v).Unfused && (v.Op == flow.Add || v.Op == flow.Sub) && v.Type.Class == flow.Real {
 			if i := slices.IndexFunc(v.Args, func(arg *flow.Value) bool {
 				return arg.Op == flow.Mul && c.uses[arg.ID] == 1 && arg.Level() == v.Level()
 			}); i >= 0 {
@@ -72,7 +73,7 @@ func (a *Analysis) takeCensus() *census {
 			o.width = 1
 		}
 		// A call that may set errno stays where it is.
-		for o.loop.Depth > v.Level() && op < cost.Exp && op != cost.Sqrt {
+		for o.loop.Depth > v.Level() && (op < cost.Exp && op != cost.Sqrt || a.toolchainOf(v).NoErrno) {
 			o.loop, o.when = o.loop.Parent(), nil
 		}
 		c.operations = append(c.operations, o)
@@ -100,6 +101,15 @@ func (a *Analysis) takeCensus() *census {
 		}
 	}
 	return c
+}
+
+// toolchainOf gives the flags under which a value is computed. Those of the host say nothing of a GPU's instructions.
+func (a *Analysis) toolchainOf(v *flow.Value) toolchain.Toolchain {
+	t := a.Code.Toolchain
+	if t.Unfused && v.Loop != nil && v.Loop.Construct.Within((*ast.Directive).Offloads) != nil {
+		t.Unfused = false
+	}
+	return t
 }
 
 // asksAboutThreads reports a call that a compiler makes once, before the loop.
@@ -151,7 +161,7 @@ func (a *Analysis) markUses(c *census) {
 		}
 		// What an outermost loop leaves in its variables may be used by code that is not part of this program.
 		for i, after := range l.ExitValues {
-			if l.Depth == 1 && l.Phis[i].Read {
+			if l.Depth == 1 && isReadIn(l, l.Phis[i]) {
 				use(after)
 			}
 		}
@@ -159,6 +169,16 @@ func (a *Analysis) markUses(c *census) {
 	for _, result := range a.Results {
 		use(result)
 	}
+}
+
+// isReadIn reports whether a nest uses the value that a variable carries, as a total does that only its inner loop adds to.
+func isReadIn(l *flow.Loop, phi *flow.Value) bool {
+	for inner := range l.All() {
+		if own := inner.PhiOf(phi.Var); own != nil && own.Read && own.Step == nil {
+			return true
+		}
+	}
+	return phi.Read
 }
 
 func (a *Analysis) listAccesses(c *census) {
@@ -219,17 +239,6 @@ func overwritten(store *flow.Access, later []*flow.Access) bool {
 	return false
 }
 
-var libraryOps = map[string]cost.Op{
-	"fabs": cost.Compare, "copysign": cost.Compare, "fmin": cost.Extreme, "fmax": cost.Extreme, "fma": cost.MultiplyAdd, "sqrt": cost.Sqrt,
-	"floor": cost.Round, "ceil": cost.Round, "trunc": cost.Round, "rint": cost.Round, "nearbyint": cost.Round, "round": cost.Extreme,
-	"lround": cost.RoundCall, "llround": cost.RoundCall, "lrint": cost.RoundCall, "llrint": cost.RoundCall, "ldexp": cost.RoundCall,
-	"frexp": cost.RoundCall, "modf": cost.RoundCall, "exp": cost.Exp, "exp2": cost.Exp, "log": cost.Log, "log2": cost.Log,
-	"log10": cost.Pow, "exp10": cost.Pow, "pow": cost.Pow, "sin": cost.Trig, "cos": cost.Trig, "sincos": cost.Trig,
-	"expm1": cost.Hyperbolic, "log1p": cost.Hyperbolic, "tanh": cost.Hyperbolic, "sinh": cost.Hyperbolic, "cosh": cost.Hyperbolic,
-	"tan": cost.InverseTrig, "atan": cost.InverseTrig, "atan2": cost.InverseTrig, "asin": cost.InverseTrig, "acos": cost.InverseTrig,
-	"cbrt": cost.Root, "hypot": cost.Root, "erf": cost.Erf, "erfc": cost.Erf, "fmod": cost.Remainder, "remainder": cost.Remainder,
-}
-
 // classify says what kind of instruction a value costs, if any.
 func (a *Analysis) classify(v *flow.Value, c *census) (cost.Op, bool) {
 	if v.Op < flow.Convert || v.Op == flow.Not || v.Op == flow.And || v.Op == flow.Or {
@@ -242,10 +251,7 @@ func (a *Analysis) classify(v *flow.Value, c *census) (cost.Op, bool) {
 	case v.Op == flow.Math && v.Library.Stem == "pow" && v.Args[len(v.Args)-1].Op == flow.Const && v.Args[len(v.Args)-1].Float() == 2:
 		return cost.Multiply, true
 	case v.Op == flow.Math:
-		if op, listed := libraryOps[v.Library.Stem]; listed {
-			return op, true
-		}
-		return cost.Erf, true
+		return cost.OpOf(v.Library.Stem), true
 	case v.Op == flow.Select:
 		return cost.Select, true
 	case v.Op == flow.Convert:
@@ -254,7 +260,7 @@ func (a *Analysis) classify(v *flow.Value, c *census) (cost.Op, bool) {
 		}
 		return cost.Index, a.natures[v.ID]&irregular != 0
 	case onReals:
-		return realOp(v, c), true
+		return a.realOp(v, c), true
 	case a.natures[v.ID]&irregular == 0:
 		return cost.Index, true
 	case v.Op == flow.Div || v.Op == flow.Rem:
@@ -269,7 +275,7 @@ func (a *Analysis) classify(v *flow.Value, c *census) (cost.Op, bool) {
 	return cost.Integer, true
 }
 
-func realOp(v *flow.Value, c *census) cost.Op {
+func (a *Analysis) realOp(v *flow.Value, c *census) cost.Op {
 	switch v.Op {
 	case flow.Add, flow.Sub:
 		if c.fused[v.Args[0].ID] || c.fused[v.Args[1].ID] {
@@ -279,8 +285,8 @@ func realOp(v *flow.Value, c *census) cost.Op {
 	case flow.Mul:
 		return cost.Multiply
 	case flow.Div:
-		// Dividing by a power of two is multiplying by its exact inverse.
-		if divisor := v.Args[1]; divisor.Op == flow.Const && divisor.Bits<<12 == 0 {
+		// Dividing by a power of two is multiplying by its exact inverse. Fast-math takes any inverse that a loop can share.
+		if divisor := v.Args[1]; divisor.Op == flow.Const && divisor.Bits<<12 == 0 || a.toolchainOf(v).Reciprocals && divisor.Level() < v.Level() {
 			return cost.Multiply
 		}
 		return cost.Divide

@@ -81,7 +81,11 @@ func (p *profiler) findChains(l *flow.Loop) {
 			continue
 		}
 		growth := blend(a, b, c.odds/2, -c.odds/2)
-		out.Obstacles |= p.obstacleOf(c)
+		obstacle := p.obstacleOf(c)
+		if p.feedsAnother(c, carriers) {
+			obstacle = cost.Recurrence
+		}
+		out.Obstacles |= obstacle
 		if growth.Total() > out.Chain.Total() {
 			out.Chain = growth
 			out.ChainContinues = c.from.Op == flow.Phi && c.from.Args[0].Op == flow.Phi && c.from.Args[0].Step == nil
@@ -184,17 +188,43 @@ func (p *profiler) obstacleOf(c carrier) cost.Obstacles {
 	switch {
 	case c.inMemory:
 		return cost.MemoryDependence
-	case !p.newReduction(c.from).reaches(c.to), p.steering[c.from.ID] && p.locates(c.from):
+	case !p.newReduction(c.from).reaches(c.to), p.steering[c.from.ID] && p.locates(c.from), p.isStored(c.from):
 		return cost.Recurrence
 	case c.from.Type.Class == flow.Real:
-		return cost.RealReduction
+		return cost.RealReduction | kindOfTotal(c)
 	}
 	return cost.IntReduction
+}
+
+// kindOfTotal tells apart the real totals that compilers treat differently from a plain sum.
+func kindOfTotal(c carrier) cost.Obstacles {
+	switch next := c.to; {
+	case next.Op == flow.Min || next.Op == flow.Max || next.Op == flow.Math:
+		return cost.NotASum | cost.RealExtreme
+	case (next.Op == flow.Add || next.Op == flow.Sub) && slices.Contains(next.Args, c.from):
+		return 0
+	}
+	return cost.NotASum
 }
 
 // locates reports whether a carried variable picks an address within its loop, as the count does in a compaction.
 func (p *profiler) locates(phi *flow.Value) bool {
 	return phi.Op == flow.Phi && slices.ContainsFunc(p.traced[phi.Loop.Index], func(t trace) bool { return dependsOn(t.Address, phi) })
+}
+
+// feedsAnother reports whether another carried value is worked out from a variable as it runs.
+func (p *profiler) feedsAnother(c carrier, all []carrier) bool {
+	if c.inMemory || len(all) < 2 {
+		return false
+	}
+	search := p.newReduction(c.from)
+	return slices.ContainsFunc(all, func(other carrier) bool { return other.from != c.from && search.depends(other.to) })
+}
+
+// isStored reports whether a loop writes out a total as it runs, which makes it a scan.
+func (p *profiler) isStored(phi *flow.Value) bool {
+	search := p.newReduction(phi)
+	return phi.Op == flow.Phi && slices.ContainsFunc(p.traced[phi.Loop.Index], func(t trace) bool { return t.Store && search.depends(t.Value) })
 }
 
 // reduction follows a loop's variable through associative operations whose results nothing else uses.
@@ -229,9 +259,10 @@ func (r reduction) follow(next *flow.Value) bool {
 		return r.reaches(next.Args[0])
 	case next.Op == flow.Math && (next.Library.Stem == "fmin" || next.Library.Stem == "fmax"),
 		slices.Contains([]flow.Op{flow.Add, flow.BitAnd, flow.BitOr, flow.BitXor, flow.Min, flow.Max}, next.Op):
-		return len(next.Args) == 2 && r.reaches(next.Args[0]) != r.reaches(next.Args[1])
+		return len(next.Args) == 2 && (r.reaches(next.Args[0]) && !r.depends(next.Args[1]) || r.reaches(next.Args[1]) && !r.depends(next.Args[0]))
 	}
-	return next.Op == flow.Mul && slices.Contains(next.Args, r.phi)
+	// A product that is then added to is a recurrence.
+	return next.Op == flow.Mul && slices.Contains(next.Args, r.phi) && (r.phi.Op != flow.Phi || r.phi.Args[1] == next)
 }
 
 func (r reduction) depends(v *flow.Value) bool {

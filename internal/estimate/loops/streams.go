@@ -136,69 +136,6 @@ func (p *profiler) extentOf(t trace) float64 {
 	return 1.1*(float64(high)-float64(low)) + p.number(t.Bytes)
 }
 
-// findObstacles notes what would keep a compiler from running a loop on vectors.
-func (p *profiler) findObstacles(l *flow.Loop) {
-	out, traces := &p.Work.Loops[l.Index], p.traced[l.Index]
-	if l.Depth == 0 {
-		return
-	}
-	if !l.Counted() {
-		out.Obstacles |= cost.EarlyExit
-	}
-	for i, t := range traces {
-		stream := &out.Streams[t.stream]
-		masked := t.Guard.VariesIn(l)
-		switch {
-		case stream.Atomics > 0:
-			out.Obstacles |= cost.Atomics
-		case masked && stream.Bytes < 4:
-			out.Obstacles |= cost.MaskedNarrow
-		case masked && t.Store:
-			out.Obstacles |= cost.MaskedStore
-		case masked:
-			out.Obstacles |= cost.MaskedLoad
-		}
-		// Every iteration uses the same stack slots for its own array.
-		if root := t.Address.Root(); t.Store && root.Op == flow.Object && root.Loop == l {
-			out.Obstacles |= cost.MemoryDependence
-		}
-		if !t.Store || p.Arrays[stream.Array].Local {
-			continue
-		}
-		if t.Value.Type.Class != flow.Real && (t.Value.Type.Bytes == 1 || t.Value.Type.Bytes == 4) {
-			out.Obstacles |= cost.ClobbersBounds
-			// An outlined region keeps its bounds and pointers in memory, where such a store may reach them.
-			if t.Construct != nil && t.Value.Type.Bytes == 1 || len(l.Directives()) > 0 {
-				out.Obstacles |= cost.Uncheckable
-			}
-		}
-		for _, other := range near(traces, i) {
-			if out.Streams[other.stream].Array != stream.Array && p.compilerMayAlias(t, other) ||
-				other.stream != t.stream && out.Streams[other.stream].Array == stream.Array {
-				out.Obstacles |= cost.MayAlias
-				if (stream.Wobbly|out.Streams[other.stream].Wobbly)&l.Bit() != 0 {
-					out.Obstacles |= cost.Uncheckable
-				}
-			}
-		}
-	}
-	p.findProduct(l)
-}
-
-// compilerMayAlias applies the rules that a compiler has: types, restrict, and distinct objects.
-func (p *profiler) compilerMayAlias(a, b trace) bool {
-	x, y := a.Value.Type, b.Value.Type
-	if (x.Class != y.Class || x.Bytes != y.Bytes) && x.Bytes != 1 && y.Bytes != 1 {
-		return false
-	}
-	first, second := a.Address.Root(), b.Address.Root()
-	apart := func(root *flow.Value) bool {
-		// Outlining a parallel region loses its parameters' restrict.
-		return root.Var != nil && (root.Op == flow.Object && (!root.Var.Lasting() || root.Var.Fixed()) || root.Var.Type.Restrict && a.Construct == nil)
-	}
-	return !apart(first) && !apart(second) && (first.Op != flow.Object || second.Op != flow.Object)
-}
-
 // findProduct recognises a loop that adds up products of two arrays' elements.
 func (p *profiler) findProduct(l *flow.Loop) {
 	var factors func(v *flow.Value, found []int) []int

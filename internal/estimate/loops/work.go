@@ -9,6 +9,7 @@ import (
 	"github.com/loopcast/loopcast/internal/base/sizes"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 // Profile is a program's work at given sizes.
@@ -33,7 +34,7 @@ type profiler struct {
 
 // Profile measures the program's work from sampled iterations.
 func (a *Analysis) Profile(b *Binding) *Profile {
-	p := &profiler{sampler: a.newSampler(b), Work: &cost.Work{Loops: make([]cost.Loop, len(a.Loops))}, census: a.census()}
+	p := &profiler{sampler: a.newSampler(b), Work: &cost.Work{Loops: make([]cost.Loop, len(a.Loops)), Toolchain: a.Code.Toolchain}, census: a.census()}
 	defer p.release()
 	profile := &Profile{Work: p.Work, Frequencies: make([]float64, len(a.Visits))}
 	for _, l := range a.Loops {
@@ -43,6 +44,9 @@ func (a *Analysis) Profile(b *Binding) *Profile {
 	}
 	for i, visit := range a.Visits {
 		profile.Frequencies[i] = p.share(visit.Loop, visit.Guard)
+		if p.Toolchain.Level == toolchain.O0 {
+			p.Work.Loops[visit.Loop.Index].Nodes += profile.Frequencies[i] * ownNodes(visit.Node)
+		}
 	}
 	p.countOperations()
 	p.findStreams()
@@ -58,6 +62,20 @@ func (a *Analysis) Profile(b *Binding) *Profile {
 	p.findRoutines()
 	profile.Unseen = p.findUnseen()
 	return profile
+}
+
+// ownNodes counts a statement's nodes, less those of the statements in it.
+func ownNodes(statement *ast.Node) (count float64) {
+	switch {
+	case statement.Kind == ast.If:
+		statement = statement.Kids[0]
+	case statement.IsLoop() || statement.Kind == ast.Block || statement.Kind == ast.Omp || statement.Kind == ast.Switch:
+		return 0
+	}
+	for range statement.All() {
+		count++
+	}
+	return count
 }
 
 // countLoop fills in a loop's counts, and describes them if they are an estimate.
@@ -105,6 +123,9 @@ func (p *profiler) countOperations() {
 	for _, o := range p.census.operations {
 		share := p.share(o.loop, o.when)
 		p.Work.Loops[o.loop.Index].Mix[o.op][o.width] += share
+		if o.when != nil && o.when.VariesIn(o.loop) && o.op.Floating() && o.op != cost.Compare {
+			p.Work.Loops[o.loop.Index].Obstacles |= cost.MayTrap
+		}
 		if o.when != nil && p.natures[o.when.ID]&(fromData|hashed) != 0 {
 			spread[o.loop.Index] += nominalLatency[o.op] * (1 - math.Pow(1-share, 16) - share)
 		}

@@ -3,7 +3,6 @@
 package model
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -42,6 +41,17 @@ type About struct {
 	Blend float64 `json:"blend,omitempty"`
 	// Ranges holds each predictor's calibration, once there are timings to calibrate on.
 	Ranges map[string]*Range `json:"ranges"`
+	// Transfer is how much wider they must be on a CPU that was only timed briefly, found by leaving devices out; 0 if it was not.
+	Transfer float64 `json:"transfer,omitempty"`
+	// Home is set if the model was fitted to one machine.
+	Home *Home `json:"home,omitempty"`
+}
+
+// Home is the device and toolchain that a model answers for, unless it is told otherwise.
+type Home struct {
+	// Device is the text of a device file.
+	Device string   `json:"device"`
+	Flags  []string `json:"flags"`
 }
 
 // MeasuredDevice is a device with timings.
@@ -168,21 +178,13 @@ type Estimate struct {
 	widening float64
 }
 
-// transferTrust is the share of its corrections that the network keeps on a device that it has not seen.
-const transferTrust = 0.6
+// TransferTrust is the share of its corrections that the network keeps on a device that it has not seen.
+const TransferTrust = 0.6
 
 // Estimate runs a predictor on a case.
 func (m *Model) Estimate(c *kernel.Case, predictor string) (Estimate, error) {
 	e := Estimate{Seconds: c.Bill.Seconds(), Bill: c.Bill, Basis: m.Basis(c.Machine), Signals: SignalsOf(c)}
-	e.widening = widening[e.Basis]
-	if own := m.measured(c.Machine); own >= 0 {
-		e.widening *= cmp.Or(m.Measured[own].Widening, 1)
-	}
-	// The network has seen no blocks of registers.
-	if c.Machine.Class == cost.CPU && slices.ContainsFunc(c.Work.Loops, func(l cost.Loop) bool { return l.Jammed }) {
-		e.Basis = Analytic
-		return e, nil
-	}
+	e.widening = m.widening(c, e.Basis)
 	if predictor == Analytic || predictor == Hybrid && (e.Basis == Analytic || m.Network.Config().Members == 0) {
 		return e, nil
 	}
@@ -208,7 +210,7 @@ func (m *Model) Estimate(c *kernel.Case, predictor string) (Estimate, error) {
 	}
 	trust := float32(1)
 	if m.measured(c.Machine) < 0 {
-		trust = transferTrust
+		trust = TransferTrust
 	}
 	shift := float32(m.Blend * math.Log(answer.Direct/answer.Total))
 	for i, factor := range answer.LogFactors {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/loopcast/loopcast/gnn"
@@ -32,7 +33,7 @@ func SignalsOf(c *kernel.Case) (s Signals) {
 			scattered = scattered || l.Streams[j].Scattered != 0
 		}
 		threaded := l.Sharing != nil && !l.Offloaded
-		mayVectorise := l.Innermost && l.Obstacles&(cost.EarlyExit|cost.Recurrence|cost.RealReduction|cost.Atomics) == 0 && l.Mix.Between(cost.Sqrt, cost.Call) == 0
+		mayVectorise := l.Innermost && l.Obstacles&(cost.EarlyExit|cost.Recurrence|cost.RealReduction|cost.Atomics) == 0 && l.ScalarCalls(c.Work.Toolchain) == 0
 		for k, holds := range [...]bool{estimated, guessed, scattered, l.Trips() < 16, l.Offloaded, threaded, line.Lanes > 1.5 && !l.Offloaded, mayVectorise,
 			l.Obstacles&cost.ClobbersBounds != 0, l.Uneven, threaded && l.Sharing.Collapse > 1, threaded && l.Sharing.Schedule != cost.Static} {
 			if holds {
@@ -79,8 +80,34 @@ type Range struct {
 // fixedRange is a factor of three either way, for a model that has no timings to calibrate on.
 var fixedRange = &Range{Low: -math.Log(3), High: math.Log(3), Pair: Scale{-0.85, map[string]float64{"other_device": 0.7}}}
 
-// widening is assumed, not fitted: the timings have too few devices for that.
-var widening = map[string]float64{Measured: 1, Transferred: 1.5, Analytic: 2.5}
+// These powers are assumed: no timings show them.
+const (
+	// assumedTransfer stands in for About.Transfer.
+	assumedTransfer = 1.5
+	// untimedWidening is for a device whose rates come from data sheets, and unknownWidening for a toolchain that is not modelled.
+	untimedWidening, unknownWidening = 1.8, 1.5
+	analyticWidening                 = 2.5
+)
+
+// widening is the power to which the calibrated range is raised for a case.
+func (m *Model) widening(c *kernel.Case, basis string) float64 {
+	power := 1.0
+	switch {
+	case basis == Analytic:
+		return analyticWidening
+	case basis == Transferred && c.Machine.Timed:
+		power = cmp.Or(m.Transfer, assumedTransfer)
+	case basis == Transferred:
+		power = cmp.Or(m.Transfer, 1) * untimedWidening
+	}
+	if own := m.measured(c.Machine); own >= 0 {
+		power *= cmp.Or(m.Measured[own].Widening, 1)
+	}
+	if t := c.Work.Toolchain; t.Unknown != "" || t.GCC && c.Work.UsesGPU() {
+		power *= unknownWidening
+	}
+	return power
+}
 
 // Spread is the typical error in the logarithm, for some signals.
 func (r *Range) Spread(s Signals) float64 { return r.of(SignalNames[:], s[:]) }

@@ -19,6 +19,8 @@ import (
 	"time"
 
 	"github.com/google/shlex"
+
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 //go:embed c
@@ -31,13 +33,15 @@ const DefaultCFlags = "-O3 -march=native"
 type Bench struct {
 	cc, cflags []string
 	dir        string
-	// Compiler is its version and flags.
-	Compiler string
+	// Compiler is its version and flags, and Family its kind.
+	Compiler, Family string
 	// Timeout bounds one variant's check and timing.
 	Timeout time.Duration
 	// AllowLoad keeps timings that were taken while other programs were running.
 	AllowLoad   bool
 	driverBuilt bool
+	// brief makes fewer repeats do.
+	brief bool
 }
 
 const compileTimeout = 5 * time.Minute
@@ -60,6 +64,9 @@ func NewBench(ctx context.Context, cc, cflags string) (*Bench, error) {
 	}
 	first, _, _ := strings.Cut(string(version), "\n")
 	b.Compiler = strings.TrimSpace(first) + " " + strings.Join(b.cflags, " ")
+	if b.Family = toolchain.Of(b.cc); strings.Contains(first, "clang") {
+		b.Family = "clang"
+	}
 	b.dir, err = os.MkdirTemp("", "loopcast")
 	if err != nil {
 		return nil, err
@@ -69,6 +76,15 @@ func NewBench(ctx context.Context, cc, cflags string) (*Bench, error) {
 		return nil, errors.Join(err, b.Close())
 	}
 	return b, nil
+}
+
+// Optimisations lists the flags that bear on speed, with the level that a compiler takes if it is given none.
+func (b *Bench) Optimisations() []string {
+	flags := slices.DeleteFunc(slices.Clone(b.cflags), func(flag string) bool { return !toolchain.Counts(flag) || flag == "-fopenmp" })
+	if !slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "-O") }) {
+		flags = append(flags, "-O0")
+	}
+	return flags
 }
 
 // Close removes the scratch directory.
@@ -107,16 +123,16 @@ func (b *Bench) buildDriver(ctx context.Context) error {
 }
 
 // link builds a kernel's driver. Code that the kernel does not reach is dropped, so its own libraries are not needed.
-func (b *Bench) link(ctx context.Context, text []byte, flags []string) error {
-	if err := cmp.Or(b.buildDriver(ctx), os.WriteFile(b.path("kernel.c"), text, 0o600)); err != nil {
+func (b *Bench) link(ctx context.Context, program string, text []byte, flags []string) error {
+	if err := cmp.Or(b.buildDriver(ctx), os.WriteFile(b.path(program+".c"), text, 0o600)); err != nil {
 		return err
 	}
 	prune := "-Wl,--gc-sections"
 	if runtime.GOOS == "darwin" {
 		prune = "-Wl,-dead_strip"
 	}
-	return b.compile(ctx, slices.Concat(flags, []string{"-w", "-ffunction-sections", "-fdata-sections", prune,
-		b.path("kernel.c"), b.path("driver.o"), "-o", b.path("kernel"), "-lm"})...)
+	return b.compile(ctx, slices.Concat(flags, []string{"-w", "-pipe", "-ffunction-sections", "-fdata-sections", prune,
+		b.path(program+".c"), b.path("driver.o"), "-o", b.path(program), "-lm"})...)
 }
 
 // command runs a built program with its threads pinned, unless the user has said how to place them.

@@ -1,6 +1,8 @@
 package measure
 
 import (
+	"sync"
+	"math"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -21,6 +23,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/base/system"
 )
 
 // Options says what to measure, and under which names to record it.
@@ -33,6 +36,8 @@ type Options struct {
 	// Sizes is how many to time each kernel at; 0 for all of its examples, or else three.
 	Sizes int
 	Seed  uint64
+	// Brief times short calls, and a few drawn variants of each kernel, so that there is time for many kernels.
+	Brief bool
 	// Budget, unless it is 0, is the time after which no more is started.
 	Budget time.Duration
 	// Shard counts from 0, of Shards.
@@ -60,6 +65,8 @@ type sitting struct {
 	yardstick *cost.Machine
 	deadline  time.Time
 	known     map[string]bool
+	// claims holds the digest of the kernel that has each name.
+	claims sync.Map
 	// otherCompilers is set if the dataset's first timings are from another compiler, or other flags.
 	otherCompilers bool
 }
@@ -72,7 +79,7 @@ func (e storageError) Unwrap() error { return e.error }
 // Dataset times the variants of some kernels and appends the rows to a directory, leaving out those that it has.
 func (b *Bench) Dataset(ctx context.Context, dir string, sources []Source, options Options) (Summary, error) {
 	s := &sitting{Bench: b, Options: options, dir: dir, known: map[string]bool{}, deadline: time.Now().Add(options.Budget)}
-	s.Threads = cmp.Or(s.Threads, min(opaque.Open(s.CPU).Threads(), CPUs()))
+	s.Threads = cmp.Or(s.Threads, min(opaque.Open(s.CPU).Threads(), system.CPUs()))
 	if err := s.open(ctx); err != nil {
 		return s.Summary, err
 	}
@@ -86,16 +93,23 @@ func (b *Bench) Dataset(ctx context.Context, dir string, sources []Source, optio
 			mine = append(mine, source)
 		}
 	}
-	for i, source := range mine {
+	done := 0
+	for batch := range slices.Chunk(mine, builtAhead*system.CPUs()) {
 		if s.spent() {
-			s.Unreached = len(mine) - i
 			break
 		}
-		if err := s.source(ctx, source); err != nil {
-			return s.Summary, err
+		for _, jobs := range s.build(ctx, batch) {
+			if s.spent() && done > 0 {
+				break
+			}
+			if err := s.timeAll(ctx, jobs); err != nil {
+				return s.Summary, err
+			}
+			done++
+			s.Progress(done, len(mine))
 		}
-		s.Progress(i+1, len(mine))
 	}
+	s.Unreached = len(mine) - done
 	return s.Summary, nil
 }
 
@@ -107,7 +121,7 @@ func (s *sitting) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.yardstick = opaque.Open(yardstick)
+	s.yardstick, s.Bench.brief = opaque.Open(yardstick), s.Brief
 	if d, err := dataset.Read(s.dir); err == nil {
 		for _, row := range d.Rows {
 			s.known[row.Key()] = true
@@ -125,73 +139,109 @@ func (s *sitting) open(ctx context.Context) error {
 	return nil
 }
 
-func (s *sitting) source(ctx context.Context, source Source) error {
-	functions, err := kernelsOf(source, s.Function)
-	if err != nil {
-		s.Skipped(err)
-		return nil
+func skipped(fn *unit.Function, detail string, cause error) error {
+	return fmt.Errorf("%s:%d: %s%s is skipped: %w", fn.Unit.Source.Name, fn.Def.Line(), fn.Name, detail, cause)
+}
+
+// candidate is a kernel with its variants, and the timings of it that the dataset lacks.
+type candidate struct {
+	fn       *unit.Function
+	stored   bundle
+	driver   []byte
+	variants []variant
+	trials   []trial
+	known    int
+}
+
+// trial is one set of sizes. rows has one for each variant.
+type trial struct {
+	values []float64
+	rows   []dataset.Row
+	wanted []int
+}
+
+// briefVariants is how many a brief sitting times besides the code as written.
+const briefVariants = 2
+
+func (s *sitting) prepare(source Source, fn *unit.Function, oneOfSeveral bool) (c *candidate, err error) {
+	defer unit.Guard(source.Path, &err)
+	name := strings.TrimSuffix(filepath.Base(source.Path), filepath.Ext(source.Path))
+	if oneOfSeveral || s.Function != "" && len(fn.Unit.WithLoops()) > 1 {
+		name += "_" + fn.Name
 	}
-	for _, fn := range functions {
-		name := strings.TrimSuffix(filepath.Base(source.Path), filepath.Ext(source.Path))
-		if len(functions) > 1 || s.Function != "" && len(fn.Unit.WithLoops()) > 1 {
-			name += "_" + fn.Name
+	h, err := newHarness(fn)
+	if err != nil {
+		return nil, err
+	}
+	random := seeded(s.Seed, name)
+	recipes, most, span := kernel.StandardRecipes(random, s.GPU != nil), math.MaxInt, fullSpan
+	if s.Brief {
+		recipes, most, span = kernel.DrawnRecipes(random), briefVariants, briefSpan
+	}
+	text, copies := kernel.WriteCopies(fn, recipes, most)
+	c = &candidate{fn: fn, variants: variantsOf(fn, copies)}
+	c.driver = h.program(source.Path, text, c.variants)
+	if name, c.stored, err = s.place(fn, source, name, text); err != nil {
+		return nil, err
+	}
+	subject := kernel.Whole(fn, fn.Overridden(fn.Merge(unit.Given{Set: s.Set})))
+	for _, drawn := range sizesOf(fn, s.Set, s.Sizes, span, s.yardstick, random) {
+		sized := subject.At(unit.Given{Set: drawn}, s.Threads)
+		if err := h.checkSettable(sized.Sizes()); err != nil {
+			return nil, err
 		}
-		err := s.kernel(ctx, source, fn, name)
-		if _, stored := errors.AsType[storageError](err); stored || ctx.Err() != nil {
-			return cmp.Or(ctx.Err(), err)
-		} else if err != nil {
-			s.skip(fn, "", err)
+		values, set := h.values(sized.Binding)
+		row := dataset.Row{File: c.stored.file, Flags: c.stored.flags, Set: set, Family: source.Family, Group: s.group(name, set, c.stored)}
+		if rows, wanted := s.missing(c, row, copies); len(wanted) > 0 {
+			c.trials = append(c.trials, trial{values, rows, wanted})
+		}
+	}
+	return c, nil
+}
+
+// place finds a kernel a name under which no other text is stored, or about to be.
+func (s *sitting) place(fn *unit.Function, source Source, name string, text []byte) (string, bundle, error) {
+	stored, err := newBundle(fn.Unit, source.Flags, name, text)
+	digest := sha256.Sum256(fmt.Append(nil, stored.contents))
+	if err != nil {
+		return name, stored, err
+	} else if !stored.clashes(s.dir) {
+		if claim, _ := s.claims.LoadOrStore(name, digest); claim == digest {
+			return name, stored, nil
+		}
+	}
+	name = fmt.Sprintf("%s_%x", name, digest[:4])
+	stored, err = newBundle(fn.Unit, source.Flags, name, text)
+	return name, stored, err
+}
+
+// timeAll fails only if the dataset cannot be written, or the sitting is called off.
+func (s *sitting) timeAll(ctx context.Context, jobs []job) error {
+	for _, j := range jobs {
+		if j.err == nil {
+			s.Known += j.known
+			j.err = s.time(ctx, j)
+		}
+		if _, stored := errors.AsType[storageError](j.err); stored || ctx.Err() != nil {
+			return cmp.Or(ctx.Err(), j.err)
+		} else if j.err != nil {
+			s.Skipped(j.err)
 		}
 	}
 	return nil
 }
 
-func (s *sitting) skip(fn *unit.Function, detail string, cause error) {
-	s.Skipped(fmt.Errorf("%s:%d: %s%s is skipped: %w", fn.Unit.Source.Name, fn.Def.Line(), fn.Name, detail, cause))
-}
-
-func (s *sitting) kernel(ctx context.Context, source Source, fn *unit.Function, name string) (err error) {
-	defer unit.Guard(source.Path, &err)
-	h, err := newHarness(fn)
-	if err != nil {
-		return err
-	}
-	random := seeded(s.Seed, name)
-	text, copies := kernel.WriteCopies(fn, kernel.StandardRecipes(random, s.GPU != nil))
-	stored, err := newBundle(fn.Unit, source.Flags, name, text)
-	if err == nil && stored.clashes(s.dir) {
-		digest := sha256.Sum256(fmt.Append(nil, stored.contents))
-		name = fmt.Sprintf("%s_%x", name, digest[:4])
-		stored, err = newBundle(fn.Unit, source.Flags, name, text)
-	}
-	if err != nil {
-		return err
-	}
-	variants, built := variantsOf(fn, copies), false
-	subject := kernel.Whole(fn, fn.Overridden(fn.Merge(unit.Given{Set: s.Set})))
-	for _, drawn := range sizesOf(fn, s.Set, s.Sizes, s.yardstick, random) {
-		sized := subject.At(unit.Given{Set: drawn}, s.Threads)
-		if err := h.checkSettable(sized.Sizes()); err != nil {
-			return err
+func (s *sitting) time(ctx context.Context, j job) error {
+	for i, t := range j.trials {
+		if i > 0 && s.spent() {
+			break
 		}
-		values, set := h.values(sized.Binding)
-		rows, wanted := s.missing(dataset.Row{File: stored.file, Flags: stored.flags, Set: set, Family: source.Family,
-			Group: s.group(name, set, stored)}, copies, variants)
-		if len(wanted) == 0 || built && s.spent() {
-			continue
-		}
-		if !built {
-			if err := s.link(ctx, h.program(source.Path, text, variants), includeFlags(source)); err != nil {
-				return err
-			}
-			built = true
-		}
-		timings, err := s.run(ctx, values, s.Threads, variants, wanted)
+		timings, err := s.run(ctx, j.program, t.values, s.Threads, j.variants, t.wanted)
 		if errors.Is(err, errBusy) {
-			s.skip(fn, " at "+sizes.Format(set), err)
+			s.Skipped(skipped(j.fn, atSizes(t.rows[0].Set), err))
 		} else if err != nil {
-			return fmt.Errorf("at %s, %w", cmp.Or(sizes.Format(set), "its own sizes"), err)
-		} else if err := s.record(fn, stored, rows, wanted, timings); err != nil {
+			return skipped(j.fn, "", fmt.Errorf("%s, %w", strings.TrimSpace(atSizes(t.rows[0].Set)), err))
+		} else if err := s.record(j.fn, j.stored, t.rows, t.wanted, timings); err != nil {
 			return storageError{err}
 		}
 	}
@@ -218,8 +268,11 @@ func includeFlags(source Source) []string {
 }
 
 // missing completes a row for each variant, and lists those that can run here and that the dataset lacks.
-func (s *sitting) missing(row dataset.Row, copies []kernel.Copy, variants []variant) (rows []dataset.Row, wanted []int) {
-	row.Run, row.Machine, row.Compiler = s.Run, Machine(), s.Compiler
+func (s *sitting) missing(of *candidate, row dataset.Row, copies []kernel.Copy) (rows []dataset.Row, wanted []int) {
+	row.Run, row.Machine, row.Compiler = s.Run, system.Machine(), s.Compiler
+	// A row that was stored without its toolchain is still the same timing.
+	plainFlags, variants := row.Flags, of.variants
+	row.CC, row.Flags = s.Family, slices.Concat(row.Flags, s.Optimisations())
 	for i, c := range copies {
 		row.Function, row.Variant, row.Resident, row.Device, row.Threads = c.Name, c.Variant(), c.Resident(), s.CPU.Name(), 1
 		if variants[i].offloads && s.GPU != nil {
@@ -228,8 +281,10 @@ func (s *sitting) missing(row dataset.Row, copies []kernel.Copy, variants []vari
 			row.Threads = s.Threads
 		}
 		rows = append(rows, row)
-		if s.known[row.Key()] {
-			s.Known++
+		plain := row
+		plain.CC, plain.Flags = "", plainFlags
+		if s.known[row.Key()] || s.known[plain.Key()] {
+			of.known++
 		} else if !variants[i].offloads || s.GPU != nil {
 			wanted = append(wanted, i)
 		}
@@ -242,7 +297,7 @@ func (s *sitting) record(fn *unit.Function, stored bundle, rows []dataset.Row, w
 	for _, i := range wanted {
 		row, t := rows[i], timings[i]
 		if t.Err != nil {
-			s.skip(fn, fmt.Sprintf(" as %s at %s", row.Variant, sizes.Format(row.Set)), t.Err)
+			s.Skipped(skipped(fn, " as "+row.Variant+atSizes(row.Set), t.Err))
 			continue
 		}
 		row.Seconds, row.Fastest, row.Slowest, row.Repeats = t.Seconds, t.Fastest, t.Slowest, t.Repeats

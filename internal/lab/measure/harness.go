@@ -67,7 +67,13 @@ func undescribedIndex(fn *unit.Function) (found *ast.Var) {
 		seen[v] = true
 		switch v.Op {
 		case flow.Load:
-			array := v.Args[0].Root().Var
+			root := v.Args[0].Root()
+			array := root.Var
+			if root.Op == flow.Load && v.Type.Class == flow.Integer && v.Type.Bytes > 1 {
+				found = cmp.Or(found, &ast.Var{Name: root.Label()})
+			} else if v.Varies == 0 && array != nil && array.Type.Indexable() && holdsPointers(array.Type.Elem) {
+				return // a size
+			}
 			if array != nil && array.Storage != ast.Local && array.Init == nil && !stored[array] && v.Type.Class == flow.Integer && v.Type.Bytes > 1 &&
 				(fn.Note(array) == nil || fn.Note(array).Contents == "") {
 				found = cmp.Or(found, array)
@@ -126,7 +132,7 @@ func (h *harness) addParameter(v *ast.Var, slot string) error {
 		slot = "0"
 	case v.Type.Indexable():
 		fmt.Fprintf(&h.statics, "static void *%s;\n", slot)
-		if err := h.addArray(v, v.Type.Elem, slot+" = ", "0"); err != nil {
+		if err := h.addPointer(v, slot); err != nil {
 			return err
 		}
 	default:
@@ -136,9 +142,20 @@ func (h *harness) addParameter(v *ast.Var, slot string) error {
 	return nil
 }
 
+func (h *harness) addPointer(v *ast.Var, slot string) error {
+	switch target := v.Type.Elem; {
+	case target.Kind == ast.Pointer:
+		return h.addRows(v, slot)
+	case holdsPointers(target):
+		return h.addRecord(v, slot)
+	default:
+		return h.addArray(v, target, slot+" = ", "")
+	}
+}
+
 func (h *harness) addGlobal(v *ast.Var) error {
 	if v.Type.Kind == ast.Pointer && v.Init == nil {
-		return h.addArray(v, v.Type.Elem, v.Name+" = ", "0")
+		return h.addArray(v, v.Type.Elem, v.Name+" = ", "")
 	} else if isScalar(v.Type) && !v.Fixed() && !definitions(h.fn).Any(func(n *ast.Node) bool { return n.Target().Is(v) }) {
 		fmt.Fprintf(&h.setGlobals, "  %s = %s;\n", v.Name, h.addScalar(v))
 		return nil
@@ -178,7 +195,7 @@ func fieldsOf(t *ast.Type, offset, count int64) (fields []string, ok bool) {
 
 const maxFields = 256
 
-// addArray provides an array of a target type, and assigns it. global is the address of a variable that holds it, or 0.
+// addArray provides an array of a target type, and assigns it. global is the address of a variable that holds it, or "".
 func (h *harness) addArray(v *ast.Var, target *ast.Type, assign, global string) error {
 	element := target.Innermost()
 	fields, ok := fieldsOf(element, 0, 1)
@@ -186,23 +203,38 @@ func (h *harness) addArray(v *ast.Var, target *ast.Type, assign, global string) 
 		return fmt.Errorf("%s holds pointers, or values of a type that cannot be made up", v.Name)
 	}
 	size, _ := element.Size()
-	length, contents, args := "0", "any", []string{"0", "0"}
-	if note := h.fn.Note(v); note != nil {
-		length, contents = "("+ast.Format(note.Length)+")", cmp.Or(note.Contents, contents)
+	p := provided{name: v.Name, size: size, fields: fields, read: h.read[v], global: global}
+	if note := h.fn.Note(v); note != nil && note.Contents != "rows" {
+		p.length, p.contents = "("+ast.Format(note.Length)+")", note.Contents
 		for i, arg := range note.Args {
-			args[i] = ast.Format(arg)
+			p.args[i] = ast.Format(arg)
 		}
 	}
-	if global != "0" {
-		length = fmt.Sprintf("sizeof %s / %d", v.Name, size)
+	if global != "" {
+		p.length = fmt.Sprintf("sizeof %s / %d", v.Name, size)
 		if v.Init != nil || isScalar(v.Type) {
-			contents = "kept"
+			p.contents = "kept"
 		}
 	}
-	fmt.Fprintf(&h.setArrays, "    { static const struct loopcast_field loopcast_fields[] = {%s, {0, 0, 0, 0}};\n", strings.Join(fields, ", "))
-	fmt.Fprintf(&h.setArrays, "      %sloopcast_provide((struct loopcast_array){%q, %d, loopcast_fields, %d, %s, loopcast_%s, %s, %s}, (void *)%s); }\n",
-		assign, v.Name, size, ast.Truth(h.read[v]), length, contents, args[0], args[1], global)
+	h.provide(p, assign)
 	return nil
+}
+
+// provided is an array as the driver is told of it. What is left empty is 0, or any contents.
+type provided struct {
+	name                     string
+	size                     int64
+	fields                   []string
+	read                     bool
+	length, contents, global string
+	args                     [2]string
+}
+
+func (h *harness) provide(p provided, assign string) {
+	fields := strings.Join(append(p.fields, "{0, 0, 0, 0}"), ", ")
+	fmt.Fprintf(&h.setArrays, "    { static const struct loopcast_field loopcast_fields[] = {%s};\n", fields)
+	fmt.Fprintf(&h.setArrays, "      %sloopcast_provide((struct loopcast_array){%q, %d, loopcast_fields, %d, %s, loopcast_%s, %s, %s}, (void *)%s); }\n",
+		assign, p.name, p.size, ast.Truth(p.read), cmp.Or(p.length, "0"), cmp.Or(p.contents, "any"), cmp.Or(p.args[0], "0"), cmp.Or(p.args[1], "0"), cmp.Or(p.global, "0"))
 }
 
 // program is a whole driver for source, which defines the variants. The first is the reference.

@@ -103,15 +103,13 @@ func seeded(seed uint64, name string) *rand.Rand {
 	return rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, seed, name))))
 }
 
-// The serial times over which drawn sizes are spread, and the most memory that they may need.
-const (
-	shortestSeconds = 1e-5
-	longestSeconds  = 0.03
-	largestBytes    = 256 << 20
-)
+// span is the serial times over which drawn sizes are spread, and the most memory that they may need.
+type span struct{ shortest, longest, bytes float64 }
+
+var fullSpan, briefSpan = span{1e-5, 0.03, 256 << 20}, span{1e-5, 0.004, 24 << 20}
 
 // sizesOf gives the sizes at which to time a kernel: its own examples, or else count drawn ones.
-func sizesOf(fn *unit.Function, set map[string]float64, count int, yardstick *cost.Machine, random *rand.Rand) (sets []map[string]float64) {
+func sizesOf(fn *unit.Function, set map[string]float64, count int, over span, yardstick *cost.Machine, random *rand.Rand) (sets []map[string]float64) {
 	for _, example := range fn.Examples[:min(len(fn.Examples), cmp.Or(count, len(fn.Examples)))] {
 		sets = append(sets, overlaid(example, set))
 	}
@@ -121,7 +119,7 @@ func sizesOf(fn *unit.Function, set map[string]float64, count int, yardstick *co
 	}
 	for size := range count {
 		position := (float64(size) + random.Float64()) / float64(count)
-		sets = append(sets, kernel.DrawSizes(fn, set, yardstick, random, shortestSeconds*math.Pow(longestSeconds/shortestSeconds, position), largestBytes))
+		sets = append(sets, kernel.DrawSizes(fn, set, yardstick, random, over.shortest*math.Pow(over.longest/over.shortest, position), over.bytes))
 	}
 	return slices.CompactFunc(sets, maps.Equal)
 }

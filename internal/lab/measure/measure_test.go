@@ -17,6 +17,7 @@ import (
 	"github.com/loopcast/loopcast/dataset"
 	"github.com/loopcast/loopcast/internal/rewrite/emit"
 	"github.com/loopcast/loopcast/internal/testkit"
+	"github.com/loopcast/loopcast/internal/base/system"
 )
 
 func newTestBench(t *testing.T, cc, cflags string) *Bench {
@@ -162,7 +163,7 @@ func TestOtherLoadDropsTheRows(t *testing.T) {
 		t.Skip("the system does not report its load")
 	}
 	ctx, stop := context.WithCancel(t.Context())
-	for range min(len(allowedCPUs()), 16) {
+	for range min(len(system.AllowedCPUs()), 16) {
 		hog := exec.CommandContext(ctx, "sh", "-c", "while :; do :; done")
 		require.NoError(t, hog.Start())
 		defer func() { _ = hog.Wait() }()
@@ -182,4 +183,23 @@ func TestDetectWritesADeviceFileThatLoads(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, d.Figures(), again.Figures())
 	assert.Equal(t, []string{"here", "cpu"}, []string{again.Name(), again.Class()})
+}
+
+func TestRowPointersAndStructuresOfPointersAreTimed(t *testing.T) {
+	rows, skipped := measureInto(t, newTestBench(t, "", "-O1"), t.TempDir(), []Source{
+		inline("rows", `// loopcast: array a[n] rows(m)
+void f(int n, int m, double **a) { for (int i = 0; i < n; i++) for (int j = 0; j < m; j++) a[i][j] = 2 * a[i][j] + j; }`),
+		inline("record", `struct field { int n; float gain, *in, *out; double total; void (*unused)(void); };
+void f(struct field *g) { double s = 0; for (int i = 0; i < g->n; i++) s += g->out[i] = g->gain * g->in[i]; g->total = s; }`),
+	}, Options{Sizes: 1, Brief: true})
+	assert.Empty(t, skipped)
+	sizes := map[string]bool{}
+	for _, row := range rows {
+		for name := range row.Set {
+			sizes[name] = true
+		}
+		assert.Equal(t, []string{"-O1"}, row.Flags)
+		assert.Contains(t, []string{"gcc", "clang"}, row.CC)
+	}
+	assert.Equal(t, map[string]bool{"n": true, "m": true, "g->n": true}, sizes)
 }

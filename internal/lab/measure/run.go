@@ -31,14 +31,14 @@ const (
 )
 
 // run times some variants of the linked driver. An error means that none could be timed.
-func (b *Bench) run(ctx context.Context, values []float64, threads int, variants []variant, wanted []int) (map[int]Timing, error) {
+func (b *Bench) run(ctx context.Context, program string, values []float64, threads int, variants []variant, wanted []int) (map[int]Timing, error) {
 	// Idle threads spin for a while, so what runs on one thread goes first.
 	wanted = slices.Clone(wanted)
 	slices.SortStableFunc(wanted, func(a, b int) int { return int(ast.Truth(variants[a].threaded) - ast.Truth(variants[b].threaded)) })
 	timings := map[int]Timing{}
 	for attempt := 1; len(wanted) > 0; {
 		watch := watchLoad()
-		found, used, err := b.runOnce(ctx, values, threads, variants, wanted)
+		found, used, err := b.runOnce(ctx, program, values, threads, variants, wanted)
 		switch {
 		case err != nil:
 			return nil, err
@@ -58,8 +58,9 @@ func (b *Bench) run(ctx context.Context, values []float64, threads int, variants
 }
 
 // runOnce gives the timings of the wanted variants as far as the first that ends the process, and the processor time that it took.
-func (b *Bench) runOnce(ctx context.Context, values []float64, threads int, variants []variant, wanted []int) ([]Timing, time.Duration, error) {
-	args := []string{sizes.Number(b.Timeout.Seconds()), strconv.Itoa(threads)}
+func (b *Bench) runOnce(ctx context.Context, program string, values []float64, threads int, variants []variant, wanted []int) ([]Timing, time.Duration, error) {
+	enough := map[bool]string{false: "0.025", true: "0.003"}[b.brief]
+	args := []string{sizes.Number(b.Timeout.Seconds()), enough, strconv.Itoa(threads)}
 	for _, x := range values {
 		args = append(args, sizes.Number(x))
 	}
@@ -70,7 +71,7 @@ func (b *Bench) runOnce(ctx context.Context, values []float64, threads int, vari
 	// The driver has its own alarm; this is for a kernel that defeats it.
 	limited, cancel := context.WithTimeout(ctx, b.Timeout*time.Duration(len(wanted)+2))
 	defer cancel()
-	command := b.command(limited, "kernel", args...)
+	command := b.command(limited, program, args...)
 	if slices.ContainsFunc(wanted, func(i int) bool { return variants[i].offloads }) {
 		command.Env = append(command.Env, "OMP_TARGET_OFFLOAD=MANDATORY")
 	}

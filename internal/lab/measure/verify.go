@@ -69,11 +69,11 @@ func (b *Bench) Verify(ctx context.Context, t Trial) (timings []Timing, err erro
 		copier.Add(v.function, timed(site, fn, change.Edits))
 		variants, wanted = append(variants, v), append(wanted, i+1)
 	}
-	if err := b.link(ctx, h.program(t.Path, copier.Text(), variants), includeFlags(t.Source)); err != nil {
+	if err := b.link(ctx, "kernel", h.program(t.Path, copier.Text(), variants), includeFlags(t.Source)); err != nil {
 		return nil, err
 	}
 	values, _ := h.values(sized.Binding)
-	found, err := b.run(ctx, values, t.Threads, variants, wanted)
+	found, err := b.run(ctx, "kernel", values, t.Threads, variants, wanted)
 	for _, i := range wanted {
 		timings = append(timings, found[i])
 	}

@@ -96,19 +96,8 @@ func (w *writer) convolution(dims, indices []string) {
 	var padded, window, offsets, subscripts []string
 	for d, dim := range dims {
 		offset := []string{"u", "v"}[d]
-		padded, window, offsets, subscripts = append(
-			padded,
-			dim+" + "+taps,
-		), append(
-			window,
-			taps,
-		), append(
-			offsets,
-			offset,
-		), append(
-			subscripts,
-			indices[d]+" + "+offset,
-		)
+		padded, window = append(padded, dim+" + "+taps), append(window, taps)
+		offsets, subscripts = append(offsets, offset), append(subscripts, indices[d]+" + "+offset)
 	}
 	image, weights := w.input(padded...), w.input(window...)
 	w.nest(dims, indices, 0, func() {

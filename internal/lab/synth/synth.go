@@ -22,6 +22,8 @@ var families = []struct {
 	{"map", (*writer).mapping}, {"reduction", (*writer).reduction}, {"stencil", (*writer).stencil}, {"contraction", (*writer).contraction},
 	{"gather", (*writer).gather}, {"triangular", (*writer).triangular}, {"branch", (*writer).branching}, {"math", (*writer).mathematics},
 	{"time", (*writer).timeLoop}, {"recurrence", (*writer).recurrence}, {"integer", (*writer).integers}, {"rows", (*writer).rowPasses},
+	{"records", (*writer).records}, {"search", (*writer).searching}, {"short", (*writer).short}, {"pixels", (*writer).pixels},
+	{"idioms", (*writer).idioms}, {"carried", (*writer).carried}, {"openmp", (*writer).handWritten}, {"phases", (*writer).phases},
 }
 
 // Kernel writes the kernel with some index under a seed.

@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 const (
@@ -230,5 +231,6 @@ func (e *entry) flags(read files.Reader) (flags []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return files.ResolveFlags(args, e.Directory, read)
+	flags, err = files.ResolveFlags(args, e.Directory, read)
+	return append(toolchain.Implied(args), flags...), err
 }

@@ -31,7 +31,7 @@ type Config struct {
 	Sizes                           map[string]float64
 	Model, Predictor                string
 	Flags                           []string
-	CompileCommands                 string
+	CompileCommands, CC, CFlags     string
 	Entry, Profile                  string
 	Args                            []string
 	Paths, Exclude                  []string
@@ -89,7 +89,7 @@ func Parse(path string, text []byte) (*Config, error) {
 }
 
 const keys = "version, devices, threads, sizes, model, predictor, include, define, compile_commands, paths, exclude, " +
-	"entry, args, profile, " +
+	"entry, args, profile, cc, cflags, " +
 	"min_speedup, min_time, fail_on, strict_alias, strict_fp, assume_distinct, reorder_fp, resident"
 
 func (c *Config) set(key string, node *yaml.Node) (err error) {
@@ -140,6 +140,11 @@ func (c *Config) setValue(key, value string) (err error) {
 		c.Model = c.resolve(value)
 	case "compile_commands":
 		c.CompileCommands = c.resolve(value)
+	case "cc":
+		c.CC = value
+	case "cflags":
+		c.CFlags = value
+		_, err = files.SplitCommand(value, false)
 	case "entry":
 		c.Entry = value
 	case "args":

@@ -14,7 +14,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
@@ -196,11 +195,17 @@ func (r *reviewer) gather(subjects []*subject) *report.Review {
 
 func (r *reviewer) load() (err error) {
 	r.Policy.Sure, r.gpu = true, "h100-sxm"
+	if r.current, err = r.predictor(r.readNow); err != nil {
+		return err
+	}
+	if r.earlier, err = r.predictor(r.readThen); err != nil {
+		return err
+	}
 	for _, spec := range slices.Backward(r.Advise.Devices) {
 		if spec == "all" {
 			continue
 		}
-		d, err := accelerators.Loader{ReadFile: r.ReadSmallSetting}.Load(spec)
+		d, err := r.current.Device(spec)
 		if err != nil {
 			return err
 		}
@@ -214,20 +219,13 @@ func (r *reviewer) load() (err error) {
 		}
 	}
 	if len(r.Advise.Devices) == 0 {
-		r.Advise.Devices = predict.DefaultDevices()[:1] // no other could be advised
+		r.Advise.Devices = r.current.DefaultDevices()[:1] // no other could be advised
 	}
 	if r.cpu == "" && r.Policy.Offload {
 		r.cpu = r.gpu // code outside target regions runs on its host
 	}
-	r.current, err = r.predictor(r.readNow)
-	if err != nil {
-		return err
-	}
-	if r.earlier, err = r.predictor(r.readThen); err != nil {
-		return err
-	}
-	r.cpu = cmp.Or(r.cpu, predict.DefaultDevices()[0])
-	cpu, err := accelerators.Loader{ReadFile: r.ReadSmallSetting}.Load(r.cpu)
+	r.cpu = cmp.Or(r.cpu, r.current.DefaultDevices()[0])
+	cpu, err := r.current.Device(r.cpu)
 	if err == nil {
 		r.threads = cmp.Or(r.Advise.Threads, opaque.Open(cpu).Threads())
 	}

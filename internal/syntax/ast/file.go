@@ -3,6 +3,8 @@ package ast
 import (
 	"slices"
 	"strings"
+
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 // File is a translation unit.
@@ -29,6 +31,8 @@ type File struct {
 	// Environment is a name with which the file uses the floating-point environment, or "".
 	Environment string
 	Dialect     Dialect
+	// Toolchain is that of the file's first build.
+	Toolchain toolchain.Toolchain
 }
 
 // Inclusion is one pass of the preprocessor over a file.
@@ -166,7 +170,7 @@ type DistinctNote struct {
 type ArrayNote struct {
 	Var    *Var
 	Length *Node
-	// Contents is "", "index", "permutation", "offsets" or "range"; Args are its arguments.
+	// Contents is "", "index", "permutation", "offsets", "range" or "rows"; Args are its arguments.
 	Contents string
 	Args     []*Node
 }

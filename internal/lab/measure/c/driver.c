@@ -1,4 +1,4 @@
-/* Checks and times the variants of one kernel: driver TIMEOUT THREADS SIZE... -- VARIANT...
+/* Checks and times the variants of one kernel: driver TIMEOUT ENOUGH THREADS SIZE... -- VARIANT...
  *
  * It prints "ready" once the reference has run, then for each variant either
  * "time MEDIAN FASTEST SLOWEST REPEATS" or "fault MESSAGE". */
@@ -23,7 +23,9 @@
 #define MOST_BYTES (4L << 30)
 
 enum { MOST_ARRAYS = 256, MOST_SIZES = 256, MOST_REPEATS = 25, LEAST_REPEATS = 3 };
-static const double enough_seconds = 0.025, long_call = 0.15;
+static const double long_call = 0.15;
+/* How long to go on repeating a variant. */
+static double enough_seconds;
 
 struct array {
   struct loopcast_array is;
@@ -298,18 +300,19 @@ static void set_alarm(double seconds) {
 
 int main(int argc, char **argv) {
   static double sizes[MOST_SIZES];
-  int at = 3;
-  for (; at < argc && at - 3 < MOST_SIZES && strcmp(argv[at], "--"); at++) sizes[at - 3] = atof(argv[at]);
+  int at = 4;
+  for (; at < argc && at - 4 < MOST_SIZES && strcmp(argv[at], "--"); at++) sizes[at - 4] = atof(argv[at]);
   /* Whatever the kernel prints must not mix with the results. */
   if (at >= argc || (results = dup(1)) < 0 || !freopen("/dev/null", "w", stdout)) return 2;
   struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
   sigaction(SIGSEGV, &action, NULL);
   sigaction(SIGBUS, &action, NULL);
   set_alarm(atof(argv[1]));
+  enough_seconds = atof(argv[2]);
   loopcast_prepare(sizes);
   double want = run_reference();
   dprintf(results, "ready\n");
-  omp_set_num_threads(atoi(argv[2]));
+  omp_set_num_threads(atoi(argv[3]));
   for (at++; at < argc; at++) {
     set_alarm(atof(argv[1]));
     measure(&loopcast_variants[atoi(argv[at])], want);

@@ -1,4 +1,5 @@
-package measure
+// Package system reads what the operating system says of this machine. It runs nothing.
+package system
 
 import (
 	"math"
@@ -34,9 +35,9 @@ func cpuQuota(mount, groups string) float64 {
 }
 
 func quotaIn(dir string) float64 {
-	quota, period, unified := strings.Cut(systemValue(filepath.Join(dir, "cpu.max"), ""), " ")
+	quota, period, unified := strings.Cut(Value(filepath.Join(dir, "cpu.max"), ""), " ")
 	if !unified {
-		quota, period = systemValue(filepath.Join(dir, "cpu.cfs_quota_us"), ""), systemValue(filepath.Join(dir, "cpu.cfs_period_us"), "")
+		quota, period = Value(filepath.Join(dir, "cpu.cfs_quota_us"), ""), Value(filepath.Join(dir, "cpu.cfs_period_us"), "")
 	}
 	allowed, _ := strconv.ParseFloat(quota, 64)
 	each, _ := strconv.ParseFloat(period, 64)
