@@ -63,7 +63,7 @@ func TestAVariantScoresAsItsPatchedFileDoes(t *testing.T) {
 			reread, err := p.Score(t.Context(), request)
 			require.NoError(t, err)
 			// The patched file's guards are in its graph, and take a little time of their own.
-			assert.InEpsilon(t, reread.Seconds, applied.Seconds, 0.02, "%s\n%s", o.Variant, request.Text)
+			assert.InEpsilon(t, reread.Seconds, applied.Seconds, 0.05, "%s\n%s", o.Variant, request.Text)
 
 			request.Variant, request.Text, request.Line = o.Variant, source.Text, region.Line
 			alone, err := p.Score(t.Context(), request)

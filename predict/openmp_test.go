@@ -32,7 +32,9 @@ func TestWhatDirectivesCostIsWithinAFactorOfTwoOfItsTimings(t *testing.T) {
 		{"constructs", "step_barrier", "step_plain", 19},
 	} {
 		seconds := func(function string) float64 {
-			score, err := p.Score(t.Context(), predict.Request{Source: handWritten(c.file), Function: function, Device: testkit.Path("openmp", "timed-on.yaml")})
+			source := handWritten(c.file)
+			source.Flags = []string{"--cc=gcc"}
+			score, err := p.Score(t.Context(), predict.Request{Source: source, Function: function, Device: testkit.Path("openmp", "timed-on.yaml")})
 			require.NoError(t, err)
 			return score.Seconds
 		}

@@ -73,8 +73,9 @@ def measured(path: Path, function: str, compiler: str) -> float:
         return statistics.median(float(output(program)) for _ in range(ROUNDS))
 
 
-def predicted(loopcast: str, device: str, path: Path, function: str) -> float:
-    return float(json.loads(output(loopcast, "predict", path, "--function", function, "--device", device, "--format", "json"))["seconds"])
+def predicted(loopcast: str, device: str, path: Path, function: str, compiler: str) -> float:
+    answer = output(loopcast, "predict", path, "--function", function, "--device", device, "--cc", compiler, "--format", "json")
+    return float(json.loads(answer)["seconds"])
 
 
 def main() -> None:
@@ -85,9 +86,9 @@ def main() -> None:
     for name, groups in PAIRS.items():
         for plain, others in groups.items():
             path = FOLDER / name
-            timed, expected = measured(path, plain, compiler), predicted(loopcast, device, path, plain)
+            timed, expected = measured(path, plain, compiler), predicted(loopcast, device, path, plain, compiler)
             for function in others:
-                seconds, guess = measured(path, function, compiler), predicted(loopcast, device, path, function)
+                seconds, guess = measured(path, function, compiler), predicted(loopcast, device, path, function, compiler)
                 print(f"{function:20}{plain:14}{seconds / timed:9.2f}{guess / expected:10.2f}{seconds:10.4f}{guess:10.4f}", flush=True)
 
 

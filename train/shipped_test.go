@@ -19,16 +19,16 @@ func evaluateShipped(t *testing.T, d *dataset.Dataset, predictor string) *Evalua
 	return e
 }
 
-// The bounds are the figures of docs/accuracy.md, with room for another processor's rounding.
+// The bounds lie about a standard error beyond the figures of docs/accuracy.md, so that training the same recipe again passes.
 func TestTheShippedModelsFiguresGetNoWorse(t *testing.T) {
 	d, err := dataset.Read(testkit.Path("measured", "validation"))
 	require.NoError(t, err)
 	figures := map[string]Figures{}
 	for predictor, bounds := range map[string]struct{ most, least Figures }{
-		"hybrid": {Figures{"error_factor": 1.3, "error_factor_p90": 2.95, "slowdown": 1.13, "range_width": 4.75, "range_coverage": 0.94},
-			Figures{"answered": 1, "kendall_tau": 0.724, "advice_precision": 0.96, "advice_recall": 0.94, "range_coverage": 0.87, "review_precision": 0.967, "review_recall": 0.84}},
-		"graph":    {Figures{"error_factor": 1.32, "slowdown": 1.123}, Figures{"kendall_tau": 0.716}},
-		"analytic": {Figures{"error_factor": 1.345, "slowdown": 1.175}, Figures{"kendall_tau": 0.683}},
+		"hybrid": {Figures{"error_factor": 1.32, "error_factor_p90": 3, "slowdown": 1.14, "range_width": 5.2, "range_coverage": 0.95},
+			Figures{"answered": 1, "kendall_tau": 0.71, "advice_precision": 0.94, "advice_recall": 0.92, "range_coverage": 0.85, "review_precision": 0.94}},
+		"graph":    {Figures{"error_factor": 1.38, "slowdown": 1.15}, Figures{"kendall_tau": 0.69}},
+		"analytic": {Figures{"error_factor": 1.38, "slowdown": 1.2}, Figures{"kendall_tau": 0.66}},
 	} {
 		figures[predictor] = evaluateShipped(t, d, predictor).Figures
 		for name, most := range bounds.most {

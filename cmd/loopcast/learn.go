@@ -61,6 +61,8 @@ It needs a quiet machine, and runs the kernels: give it only code that you trust
 const (
 	// timingShare is the part of the budget that goes on timing.
 	timingShare   = 0.8
+	// leastShare is into how many shares the suite is cut, of which one is always timed.
+	leastShare = 12
 	learningFolds = 3
 	learnedEpochs = 6
 )
@@ -126,17 +128,24 @@ func (f *learnFlags) measure(ctx context.Context, l *learner, args, specs []stri
 	defer bar.close()
 	o := measure.Options{CPU: l.device, Threads: threads, Function: f.function, Set: f.set, Run: time.Now().UTC().Format(runLayout)}
 	o.Progress, o.Skipped = func(done, total int) { bar.update("files", done, total) }, func(err error) { bar.say("warning: %v", err) }
-	// The user's own kernels go first. Then short calls of the whole suite, so that any budget sees every kind, and then long ones.
-	for pass, sources := range [][]measure.Source{own, measure.Suite(), measure.Suite()} {
-		if o.Budget, o.Brief = time.Until(deadline), pass == 1; len(sources) > 0 && (o.Budget > 0 || pass == 0) {
-			if _, err := bench.Dataset(ctx, dir, sources, o); err != nil {
-				return err
-			}
-			o.Function, o.Set = "", nil
+	shared := o
+	shared.Function, shared.Set = "", nil
+	few, brief := shared, shared
+	few.Brief, few.Shards, brief.Brief = true, leastShare, true
+	// Whatever the budget, the user's own kernels and a few of the suite's are timed. Short calls of the rest come before long ones.
+	for pass, options := range []measure.Options{o, few, brief, shared} {
+		sources := measure.Suite()
+		if pass == 0 {
+			sources = own
+		} else if pass > 1 {
+			options.Budget = max(time.Until(deadline), time.Nanosecond)
+		}
+		if _, err := bench.Dataset(ctx, dir, sources, options); err != nil {
+			return err
 		}
 	}
 	if l.timings, err = dataset.Read(dir); err != nil {
-		return errors.New("nothing could be timed: try a longer --budget, or --allow-load")
+		return errors.New("nothing could be timed: try --allow-load")
 	}
 	l.timings.Rows = slices.DeleteFunc(l.timings.Rows, func(row dataset.Row) bool { return row.Device != l.device.Name() || row.Analytic })
 	return nil

@@ -112,7 +112,7 @@ func TestReviewOfNoCGivesEmptyDocuments(t *testing.T) {
 	assert.Empty(t, validSARIF(t, log).Results)
 	assert.Contains(t, log, `"results": []`)
 	assert.JSONEq(t, `[]`, reviewAs(t, r, "gitlab"))
-	assert.JSONEq(t, `{"findings": [], "unsized": [], "regions": 0, "problems": [], "warnings": []}`, reviewAs(t, r, "json"))
+	assert.JSONEq(t, `{"findings": [], "loops": [], "unsized": [], "regions": 0, "problems": [], "warnings": []}`, reviewAs(t, r, "json"))
 	assert.Contains(t, reviewAs(t, r, "markdown"), "No findings")
 	for _, format := range []string{"rdjsonl", "github", "patch"} {
 		assert.Empty(t, reviewAs(t, r, format), format)

@@ -185,7 +185,9 @@ const TransferTrust = 0.6
 func (m *Model) Estimate(c *kernel.Case, predictor string) (Estimate, error) {
 	e := Estimate{Seconds: c.Bill.Seconds(), Bill: c.Bill, Basis: m.Basis(c.Machine), Signals: SignalsOf(c)}
 	e.widening = m.widening(c, e.Basis)
-	if predictor == Analytic || predictor == Hybrid && (e.Basis == Analytic || m.Network.Config().Members == 0) {
+	// Where nothing runs, the network could only invent differences.
+	idle := len(c.Work.Loops) > 1 && !slices.ContainsFunc(c.Work.Loops[1:], func(l cost.Loop) bool { return l.Iterations > 0 })
+	if idle || predictor == Analytic || predictor == Hybrid && (e.Basis == Analytic || m.Network.Config().Members == 0) {
 		return e, nil
 	}
 	basic := c.Basic()

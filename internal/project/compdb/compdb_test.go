@@ -38,7 +38,9 @@ func TestCommandsAndArgumentsGiveThePreprocessorsFlags(t *testing.T) {
 	for _, location := range []string{"", "build", "build/compile_commands.json"} {
 		for _, path := range []string{"src/a.c", "./src/../src/a.c", files.Absolute("src/a.c")} {
 			flags := flagsOf(t, location, path)
-			require.Len(t, flags, 5)
+			require.Len(t, flags, 9)
+			assert.Equal(t, []string{"--cc=gcc", "-O0", "-fno-openmp", "-O2"}, append(flags[:3:3], flags[8]))
+			flags = flags[3:8]
 			assert.Equal(t, files.Absolute("include"), files.Absolute(flags[2][2:]))
 			assert.Equal(t, []string{"-DN=4", `-DNAME="a b"`, flags[2], "-isystem/opt/x", "-UDEBUG"}, flags)
 		}
@@ -46,8 +48,8 @@ func TestCommandsAndArgumentsGiveThePreprocessorsFlags(t *testing.T) {
 		require.NoError(t, err)
 		builds, err := f.Builds("src/a.c")
 		require.NoError(t, err)
-		assert.Equal(t, [][]string{{"-DN=5"}}, builds[1:], "a second entry is another build")
-		assert.Equal(t, []string{"-includeall.h", "-Imy dir"}, flagsOf(t, location, "src/b.c"))
+		assert.Equal(t, [][]string{{"--cc=gcc", "-O0", "-fno-openmp", "-DN=5"}}, builds[1:], "a second entry is another build")
+		assert.Equal(t, []string{"-includeall.h", "-Imy dir"}, flagsOf(t, location, "src/b.c")[3:])
 		assert.Empty(t, flagsOf(t, location, "src/unlisted.c"))
 	}
 }
