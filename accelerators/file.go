@@ -187,6 +187,9 @@ func (l Loader) assemble(path string, f *deviceFile, host *Device) (*Device, err
 		}
 	}
 	m.Timed = f.class == cost.CPU && strings.HasPrefix(f.source, system.DetectedSource)
+	if m.Timed || f.class == cost.CPU && f.name == hostName {
+		cpu.Lean(m)
+	}
 	for _, pair := range impossibilities {
 		if limit, found := f.entries[pair[1]]; found && f.entries[pair[0]].value > limit.value {
 			return fail(pair[ifZero(f.lines[pair[0]])], "%s cannot exceed %s", pair[0], pair[1])

@@ -86,6 +86,7 @@ def main(work: Path) -> None:
     # The default is the geometric mean of the two measured CPUs.
     xeon, zen = (tuning_of(DEVICES / f"{name}.yaml") for name in ("xeon-16", "zen3-2"))
     tables["default"] = notable({name: math.sqrt(x * xeon[name]) for name, x in zen.items() if name not in UNFITTED})
+    tables["xeon_over_zen"] = notable({name: xeon[name] / x for name, x in zen.items() if name not in UNFITTED})
     write(tables)
 
 

@@ -189,6 +189,10 @@ func (l *learner) fit(ctx context.Context, d *dataset.Dataset) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The shipped model has seen the suite, so errors on it may widen a range but not narrow one.
+	for i := range m.Measured {
+		m.Measured[i].Widening = max(m.Measured[i].Widening, 1)
+	}
 	m.Home = &model.Home{Device: string(calibrated), Flags: l.flags}
 	return m.Marshal()
 }
