@@ -18,8 +18,8 @@ import (
 	"github.com/loopcast/loopcast/accelerators/internal/tpu"
 	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/internal/base/opaque"
-	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/base/system"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 // formatVersion is the version of the device file that this release writes, and the newest that it reads.

@@ -25,7 +25,13 @@ func rates(m *cost.Machine) map[string]*float64 {
 }
 
 func delays(m *cost.Machine) map[string]*float64 {
-	return map[string]*float64{"latency": &m.Latency, "link latency": &m.LinkLatency, "launch": &m.Launch, "reduction": &m.Reduction, "fabric latency": &m.Fabric.Latency}
+	return map[string]*float64{
+		"latency":        &m.Latency,
+		"link latency":   &m.LinkLatency,
+		"launch":         &m.Launch,
+		"reduction":      &m.Reduction,
+		"fabric latency": &m.Fabric.Latency,
+	}
 }
 
 // randomMachine is a built-in device with its figures scattered, and sometimes several chips.

@@ -3,7 +3,6 @@
 package dataset
 
 import (
-	"slices"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -13,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/loopcast/loopcast/internal/base/files"
@@ -25,9 +25,9 @@ type Row struct {
 	File     string
 	Function string
 	// Set holds the sizes. Rows with the same sizes share one map, which must not be changed.
-	Set     map[string]float64
+	Set map[string]float64
 	// CC is the compiler, gcc or clang. Without it, Flags says nothing of optimisation, and the row is taken to be of "clang -O3 -march=native".
-	CC string
+	CC      string
 	Flags   []string
 	Device  string
 	Threads int

@@ -10,9 +10,9 @@ import (
 
 	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/internal/base/opaque"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser/internal/cpp"
-	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 // Options says how to preprocess a file. The zero value is ready to use.

@@ -95,7 +95,11 @@ func TestOptionsAreRankedAndPortsHaveNoEdits(t *testing.T) {
 func TestTheBestChoiceChangesNearTheBreakEven(t *testing.T) {
 	p := load(t, "analytic")
 	advise := func(n float64) predict.Region {
-		advice, err := p.Advise(t.Context(), example(t, "heat.c"), predict.AdviseOptions{Set: map[string]float64{"n": n, "steps": n / 10}, Devices: []string{"xeon-16", "h100-sxm"}})
+		advice, err := p.Advise(
+			t.Context(),
+			example(t, "heat.c"),
+			predict.AdviseOptions{Set: map[string]float64{"n": n, "steps": n / 10}, Devices: []string{"xeon-16", "h100-sxm"}},
+		)
 		require.NoError(t, err)
 		return advice.Regions[0]
 	}

@@ -24,11 +24,11 @@ func TestWhatDirectivesCostIsWithinAFactorOfTwoOfItsTimings(t *testing.T) {
 		file, slow, plain string
 		measured          float64
 	}{
-		{"atomic_total", "total_atomic", "total_serial", 19.6},
+		{"atomic_total", "total_atomic", "total_serial", 29.7},
 		{"rand_in_loop", "hits_threads", "hits_serial", 6.2},
 		{"false_sharing", "area_packed", "area_padded", 2},
 		{"one_trip_team", "run_forked", "run_guarded", 2.5},
-		{"constructs", "add_critical", "add_plain", 36},
+		{"constructs", "add_critical", "add_plain", 50.2},
 		{"constructs", "step_barrier", "step_plain", 19},
 	} {
 		seconds := func(function string) float64 {

@@ -18,12 +18,12 @@ import (
 	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/internal/base/opaque"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/model"
 	"github.com/loopcast/loopcast/internal/estimate/timeline"
 	"github.com/loopcast/loopcast/internal/safety/nest"
-	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 //go:embed shipped.model

@@ -11,10 +11,10 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/loopcast/loopcast/internal/base/opaque"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/parser"
-	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 // Source is a C file.

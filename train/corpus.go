@@ -33,10 +33,10 @@ type item struct {
 type measurement struct {
 	machine *cost.Machine
 	// group and run number the rows' groups, from 1, and the sittings on each device.
-	group, run       int
-	analytic, floor  float64
+	group, run      int
+	analytic, floor float64
 	// borrowed is the analytic time under the tuning of the other measured CPUs, or 0.
-	borrowed float64
+	borrowed         float64
 	signals          model.Signals
 	resident, serial bool
 }

@@ -60,9 +60,9 @@ It needs a quiet machine, and runs the kernels: give it only code that you trust
 
 const (
 	// timingShare is the part of the budget that goes on timing.
-	timingShare   = 0.8
+	timingShare = 0.8
 	// leastShare is into how many shares the suite is cut, of which one is always timed.
-	leastShare = 12
+	leastShare    = 12
 	learningFolds = 3
 	learnedEpochs = 6
 )

@@ -22,7 +22,7 @@ import (
 // project is the flags that the commands which read C share, over the defaults of .loopcast.yaml.
 type project struct {
 	output
-	typed compilerFlags
+	typed                         compilerFlags
 	flags                         []string
 	database, function            string
 	set                           map[string]float64

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopcast/loopcast/predict"
 	"github.com/loopcast/loopcast/internal/base/toolchain"
+	"github.com/loopcast/loopcast/predict"
 )
 
 // question is a line of score's input.

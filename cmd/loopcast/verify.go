@@ -8,12 +8,12 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/loopcast/loopcast/internal/base/system"
 	"github.com/loopcast/loopcast/internal/lab/measure"
 	"github.com/loopcast/loopcast/internal/report"
 	"github.com/loopcast/loopcast/internal/rewrite/emit"
 	"github.com/loopcast/loopcast/internal/rewrite/schedule"
 	"github.com/loopcast/loopcast/predict"
-	"github.com/loopcast/loopcast/internal/base/system"
 )
 
 // verifiedOptions is how many of a region's options are timed for each kind of device, unless --top says otherwise.

@@ -3,8 +3,8 @@ package cpu
 import (
 	"math"
 
-	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/base/toolchain"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 // vectors is how a loop runs on vectors.

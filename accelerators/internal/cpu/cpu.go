@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/base/toolchain"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 // Model bills all of the work to a CPU. Target regions run as host parallel loops.

@@ -1,9 +1,9 @@
 package cpu
 
 import (
-	"math"
 	_ "embed"
 	"encoding/json"
+	"math"
 	"sync"
 
 	"github.com/loopcast/loopcast/internal/base/toolchain"

@@ -30,8 +30,8 @@ var (
 	// spilled is the wait for a variable that each iteration stores and the next loads.
 	spilled = item("spilled", cost.ChainTerm)
 	// smallCall is that of a function which could have been an instruction.
-	smallCall = item("small_call", cost.Library)
-	inOrderLane = item("in_order_lane", cost.Issue)
+	smallCall      = item("small_call", cost.Library)
+	inOrderLane    = item("in_order_lane", cost.Issue)
 	iteration      = item("iteration", cost.Issue)
 	entry          = item("loop_entry", cost.Issue)
 	vectorEntry    = item("vector_entry", cost.Issue)
@@ -49,11 +49,11 @@ var (
 	chainItems = [...]cost.Item{item("chain_add", cost.ChainTerm), item("chain_multiply", cost.ChainTerm), item("chain_slow", cost.ChainTerm),
 		item("chain_integer", cost.ChainTerm), item("chain_memory", cost.ChainTerm)}
 
-	jamArithmetic = item("jam_arithmetic", cost.Arithmetic)
-	jamIssue = item("jam_issue", cost.Issue)
-	jamChain = item("jam_chain", cost.ChainTerm)
-	jamWait = item("jam_wait", cost.Cache)
-	coldMiss = item("cold_miss", cost.MemoryTerm)
+	jamArithmetic   = item("jam_arithmetic", cost.Arithmetic)
+	jamIssue        = item("jam_issue", cost.Issue)
+	jamChain        = item("jam_chain", cost.ChainTerm)
+	jamWait         = item("jam_wait", cost.Cache)
+	coldMiss        = item("cold_miss", cost.MemoryTerm)
 	nearTranslation = item("near_translation", cost.Cache)
 	farTranslation  = item("far_translation", cost.MemoryTerm)
 	exchanged       = item("exchanged", cost.Contention)

@@ -19,14 +19,14 @@ var turnCosts = [...]turnCost{
 	cost.RealAtomic:    {item("shared_real", cost.Contention), 12, 0.1},
 	cost.Critical:      {item("critical", cost.Contention), 25, 0.25},
 	cost.InOrder:       {item("ordered", cost.Contention), 50, 0.6},
-	cost.LibraryLock:   {item("library_lock", cost.Contention), 0, 0.35},
+	cost.LibraryLock:   {item("library_lock", cost.Contention), 0, 0.6},
 	cost.LibraryState:  {item("library_state", cost.Contention), 0, 0.08},
 }
 
 var neighbourLine = item("neighbour_line", cost.Contention)
 
 // neighbourHanding is the share of the latency for each store to a line that other threads write too. Stores in a row hide most of it.
-const neighbourHanding = 0.011
+const neighbourHanding = 0.024
 
 // rivals gives how many threads are in a loop at once, and how many iterations they make in all.
 func (c *model) rivals(l *cost.Loop, t team) (threads, iterations float64) {

@@ -12,17 +12,17 @@ func TestFlagsAreReadAsACompilerReadsThem(t *testing.T) {
 	fastGCC := fast
 	fastGCC.GCC, fastGCC.VectorMaths = true, true
 	for flags, want := range map[string]Toolchain{
-		"-DN=4 -Wall -g -fPIC -std=c11":                   {},
-		"--cc=gcc":                                        {GCC: true},
-		"--cc=x86_64-linux-gnu-gcc-12 -O2":                {GCC: true, Level: O2, Instructions: Baseline, Unfused: true},
-		"--cc=gcc -O0 -fno-openmp -O3 -mavx2":             {GCC: true, Unfused: true, NoOpenMP: true},
+		"-DN=4 -Wall -g -fPIC -std=c11":                    {},
+		"--cc=gcc":                                         {GCC: true},
+		"--cc=x86_64-linux-gnu-gcc-12 -O2":                 {GCC: true, Level: O2, Instructions: Baseline, Unfused: true},
+		"--cc=gcc -O0 -fno-openmp -O3 -mavx2":              {GCC: true, Unfused: true, NoOpenMP: true},
 		"-fno-openmp -Os -march=x86-64-v2 -fopenmp=libomp": {Level: O1, Instructions: SSE4, Unfused: true},
-		"-ffast-math":                                     fast,
-		"--cc=cc -march=znver3 -Ofast":                    fastGCC,
-		"-Ofast -march=native -O3":                        {},
-		"-Ofast -march=native -fno-fast-math":             {},
-		"-O3 -march=haswell -ffp-contract=off":            {Unfused: true},
-		"--cc=icx -O3 -march=native -fsanitize=address":   {Unknown: "icx -fsanitize=address"},
+		"-ffast-math":                                      fast,
+		"--cc=cc -march=znver3 -Ofast":                     fastGCC,
+		"-Ofast -march=native -O3":                         {},
+		"-Ofast -march=native -fno-fast-math":              {},
+		"-O3 -march=haswell -ffp-contract=off":             {Unfused: true},
+		"--cc=icx -O3 -march=native -fsanitize=address":    {Unknown: "icx -fsanitize=address"},
 	} {
 		got := Parse(strings.Fields(flags))
 		got.Stated = ""

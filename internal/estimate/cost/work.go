@@ -158,9 +158,9 @@ type Loop struct {
 	Independence Independence
 
 	// The rest is for one iteration, on average.
-	Mix     Mix
+	Mix Mix
 	// Nodes counts those of the syntax tree, for code that is not optimised.
-	Nodes float64
+	Nodes   float64
 	Streams []Stream
 	// Branches counts real jumps; Surprises, those that depend on data and go the less likely way.
 	Branches, Surprises float64

@@ -19,7 +19,7 @@ var hindrances = map[cost.Hindrance]string{
 	cost.Conditional:   "what it does under a condition cannot be done for every lane",
 	cost.Collapsed:     "its index is worked out from that of a collapsed loop",
 	cost.NeedsTests:    "GCC's -O2 vectorises only loops that need no test and leave no rest",
-	cost.Strided: "its vector form runs only if a stride is 1",
+	cost.Strided:       "its vector form runs only if a stride is 1",
 	cost.Scattered:     "its elements lie too far apart",
 }
 

@@ -5,7 +5,10 @@ import (
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/counts"
+	"github.com/loopcast/loopcast/internal/estimate/diagnosis"
+	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/loops"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/rewrite/schedule"
@@ -13,9 +16,6 @@ import (
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser"
-	"github.com/loopcast/loopcast/internal/estimate/diagnosis"
-	"github.com/loopcast/loopcast/internal/estimate/kernel"
-	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 // Loop is one loop of a function's own text.
@@ -39,7 +39,7 @@ type Loop struct {
 	// Needs lists the assumptions that nothing proves, states or can test, and what to do about them.
 	Needs []string `json:"needs,omitempty"`
 	// Vectorised is what the file's toolchain is expected to do, and VectorReason why not, or with what limit.
-	Vectorised bool `json:"vectorised"`
+	Vectorised   bool   `json:"vectorised"`
 	VectorReason string `json:"vector_reason,omitempty"`
 	// Directives lists those that the loop already has, and Faults what is provably wrong with them.
 	Directives []string `json:"directives,omitempty"`

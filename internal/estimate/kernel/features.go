@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/base/toolchain"
+	"github.com/loopcast/loopcast/internal/estimate/cost"
 )
 
 // FeatureVersion changes whenever a feature's formula does. A feature is never

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/internal/syntax/libc"
-	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 // census lists the operations that survive an optimising compiler, each in the loop to which it can be hoisted.

@@ -138,6 +138,7 @@ func (p *profiler) reloads(l *flow.Loop) bool {
 // isNarrow reports whether a loop does no more than its elements' own width can hold, so that a compiler need not widen them.
 func isNarrow(l *cost.Loop) bool {
 	wide := func(s cost.Stream) bool { return s.Bytes > 2 && s.Along(l.Depth) != cost.Fixed }
-	return l.Mix.Of(cost.Integer) == l.Mix.Between(cost.Add, cost.ConstDivide) && l.Mix.Of(cost.Integer) <= float64(2+len(l.Streams)) && !slices.ContainsFunc(l.Streams, wide) &&
+	return l.Mix.Of(cost.Integer) == l.Mix.Between(cost.Add, cost.ConstDivide) && l.Mix.Of(cost.Integer) <= float64(2+len(l.Streams)) &&
+		!slices.ContainsFunc(l.Streams, wide) &&
 		l.Obstacles&cost.IntReduction == 0
 }

@@ -7,9 +7,9 @@ import (
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
 	"github.com/loopcast/loopcast/internal/base/sizes"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
-	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 // Profile is a program's work at given sizes.

@@ -132,7 +132,7 @@ func (b *Bench) link(ctx context.Context, program string, text []byte, flags []s
 		prune = "-Wl,-dead_strip"
 	}
 	return b.compile(ctx, slices.Concat(flags, []string{"-w", "-pipe", "-ffunction-sections", "-fdata-sections", prune,
-		b.path(program+".c"), b.path("driver.o"), "-o", b.path(program), "-lm"})...)
+		b.path(program + ".c"), b.path("driver.o"), "-o", b.path(program), "-lm"})...)
 }
 
 // command runs a built program with its threads pinned, unless the user has said how to place them.

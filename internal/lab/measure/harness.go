@@ -233,8 +233,19 @@ type provided struct {
 func (h *harness) provide(p provided, assign string) {
 	fields := strings.Join(append(p.fields, "{0, 0, 0, 0}"), ", ")
 	fmt.Fprintf(&h.setArrays, "    { static const struct loopcast_field loopcast_fields[] = {%s};\n", fields)
-	fmt.Fprintf(&h.setArrays, "      %sloopcast_provide((struct loopcast_array){%q, %d, loopcast_fields, %d, %s, loopcast_%s, %s, %s}, (void *)%s); }\n",
-		assign, p.name, p.size, ast.Truth(p.read), cmp.Or(p.length, "0"), cmp.Or(p.contents, "any"), cmp.Or(p.args[0], "0"), cmp.Or(p.args[1], "0"), cmp.Or(p.global, "0"))
+	fmt.Fprintf(
+		&h.setArrays,
+		"      %sloopcast_provide((struct loopcast_array){%q, %d, loopcast_fields, %d, %s, loopcast_%s, %s, %s}, (void *)%s); }\n",
+		assign,
+		p.name,
+		p.size,
+		ast.Truth(p.read),
+		cmp.Or(p.length, "0"),
+		cmp.Or(p.contents, "any"),
+		cmp.Or(p.args[0], "0"),
+		cmp.Or(p.args[1], "0"),
+		cmp.Or(p.global, "0"),
+	)
 }
 
 // program is a whole driver for source, which defines the variants. The first is the reference.

@@ -15,9 +15,9 @@ import (
 
 	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/dataset"
+	"github.com/loopcast/loopcast/internal/base/system"
 	"github.com/loopcast/loopcast/internal/rewrite/emit"
 	"github.com/loopcast/loopcast/internal/testkit"
-	"github.com/loopcast/loopcast/internal/base/system"
 )
 
 func newTestBench(t *testing.T, cc, cflags string) *Bench {
@@ -97,7 +97,13 @@ func TestBadKernelsAreReportedAndSkipped(t *testing.T) {
 	}, Options{Set: map[string]float64{"n": 1000}})
 	for name, cause := range map[string]string{"crashes": "crashed", "hangs": "ran for more than", "exits": "ended the program", "unlinked": "undefined",
 		"gathers": "describe it", "rows": "holds pointers", "infinite": "not finite", "empty": "no function with a loop"} {
-		assert.True(t, slices.ContainsFunc(skipped, func(text string) bool { return strings.HasPrefix(text, name+".c") && strings.Contains(text, cause) }), "%s in %q", name, skipped)
+		assert.True(
+			t,
+			slices.ContainsFunc(skipped, func(text string) bool { return strings.HasPrefix(text, name+".c") && strings.Contains(text, cause) }),
+			"%s in %q",
+			name,
+			skipped,
+		)
 	}
 	require.NotEmpty(t, rows)
 	for _, row := range rows {
@@ -146,7 +152,11 @@ func TestHeadersAndChangedKernelsAreKeptApart(t *testing.T) {
 func TestAWrongVariantIsCaught(t *testing.T) {
 	const text = "void f(int n, double *a) {\nfor (int i = 1; i < n; i++) a[i] = a[i] * 2;\n}"
 	at := strings.Index(text, "1;")
-	timings, err := newTestBench(t, "cc", "-O1").Verify(t.Context(), Trial{Source: inline("k", "// loopcast: set n=99\n"+text), Function: "f", Line: 3, EndLine: 3, Threads: 2,
+	timings, err := newTestBench(
+		t,
+		"cc",
+		"-O1",
+	).Verify(t.Context(), Trial{Source: inline("k", "// loopcast: set n=99\n"+text), Function: "f", Line: 3, EndLine: 3, Threads: 2,
 		Changes: []Change{{"simd", []emit.Edit{{Start: at + 22, End: at + 23, Text: "2"}}}, {Variant: "as_written"}}})
 	require.NoError(t, err)
 	assert.EqualError(t, timings[0].Err, "element 1 of a differs from the serial result")
@@ -171,7 +181,13 @@ func TestOtherLoadDropsTheRows(t *testing.T) {
 	defer stop()
 	b := newTestBench(t, "cc", "-O1")
 	b.AllowLoad = false
-	rows, skipped := measureInto(t, b, t.TempDir(), []Source{inline("k", "#include <unistd.h>\nvoid f(double *a) { for (int i = 0; i < 9; i++) usleep(20000); }")}, Options{})
+	rows, skipped := measureInto(
+		t,
+		b,
+		t.TempDir(),
+		[]Source{inline("k", "#include <unistd.h>\nvoid f(double *a) { for (int i = 0; i < 9; i++) usleep(20000); }")},
+		Options{},
+	)
 	assert.Empty(t, rows)
 	assert.Contains(t, fmt.Sprint(skipped), "kept the machine busy")
 }

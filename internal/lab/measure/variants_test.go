@@ -41,7 +41,11 @@ func everyOffer(t *testing.T, source Source) (trials []*Trial) {
 	p, err := predict.Load(predict.Options{})
 	require.NoError(t, err)
 	for _, set := range []map[string]float64{small.Set, nil} {
-		advice, err := p.Advise(t.Context(), predict.Source{Path: source.Path, Text: source.Text}, predict.AdviseOptions{Set: set, Devices: []string{"xeon-16", "h100-sxm"}})
+		advice, err := p.Advise(
+			t.Context(),
+			predict.Source{Path: source.Path, Text: source.Text},
+			predict.AdviseOptions{Set: set, Devices: []string{"xeon-16", "h100-sxm"}},
+		)
 		require.NoError(t, err)
 		for regions := advice.Regions; len(regions) > 0; regions = append(regions[1:], regions[0].Parts...) {
 			r := regions[0]

@@ -32,7 +32,9 @@ func (w *writer) records() {
 		default:
 			others := w.declare("struct item", false, w.size("m"))
 			w.line("%s s = 0;", w.real)
-			w.loop("j", "0", "m", func() { w.accumulate("s", w.expression(append(some(others, "j"), own...), w.operations(12)), w.IntN(6)) })
+			w.loop("j", "0", "m", func() {
+				w.accumulate("s", w.expression(append(some(others, "j"), own...), w.operations(12)), w.IntN(6))
+			})
 			w.line("%s = s;", w.at(w.output(n), "i"))
 		}
 	})
@@ -48,7 +50,10 @@ func (w *writer) searching() {
 		switch w.IntN(4) {
 		case 0:
 			table := w.input(w.size("m"))
-			w.block(fmt.Sprintf("while (k < m && %s > %s)", w.call("fabs", w.at(table, "k")+" - x"), w.number(pick(w, "0.1", "0.02", "0.001"))), func() { w.line("k++;") })
+			w.block(
+				fmt.Sprintf("while (k < m && %s > %s)", w.call("fabs", w.at(table, "k")+" - x"), w.number(pick(w, "0.1", "0.02", "0.001"))),
+				func() { w.line("k++;") },
+			)
 		case 1:
 			w.line("int high = %s;", w.size("m"))
 			w.block("while (k < high)", func() {
@@ -107,8 +112,17 @@ func (w *writer) pixels() {
 		w.line("long count = 0;")
 	}
 	w.nest(dims, indices, 1, func() {
-		w.line("int x = %s;", pick(w, here+" + "+other, here+" - "+other, fmt.Sprintf("(77 * %s + 179 * %s) >> 8", here, other),
-			"("+strings.Join(w.neighbours(source, indices, 1, w.chance(0.4)), " + ")+") / 5", fmt.Sprintf("(int)(%s * %s + %s)", w.constant(), here, w.number("0.5"))))
+		w.line("int x = %s;", pick(
+			w,
+			here+" + "+other,
+			here+" - "+other,
+			fmt.Sprintf("(77 * %s + 179 * %s) >> 8", here, other),
+			"("+strings.Join(
+				w.neighbours(source, indices, 1, w.chance(0.4)),
+				" + ",
+			)+") / 5",
+			fmt.Sprintf("(int)(%s * %s + %s)", w.constant(), here, w.number("0.5")),
+		))
 		for range w.IntN(3) {
 			w.line("%s", pick(w, "x = x < 0 ? 0 : x > 127 ? 127 : x;", "if (x < 0) x = -x;", "x = x * 3 / 4;", "x ^= 0x5c;", "x = x > 50 ? 100 : 0;", "x %= 37;"))
 		}
@@ -187,7 +201,9 @@ func (w *writer) handWritten() {
 	n := w.size("n")
 	w.calls = pick(w, 0, 0.3)
 	operands, out := w.operands([]string{n}, []string{"i"}, 1+w.IntN(2)), w.at(w.output(n), "i")
-	update := func() { w.line("%s = %s * %[1]s + %[3]s;", out, w.number("0.5"), w.expression(operands, w.operations(12))) }
+	update := func() {
+		w.line("%s = %s * %[1]s + %[3]s;", out, w.number("0.5"), w.expression(operands, w.operations(12)))
+	}
 	shared := func(directive string, inside func()) {
 		w.line("#pragma omp %s", directive)
 		w.loop("i", "0", n, inside)

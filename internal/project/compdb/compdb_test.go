@@ -55,7 +55,15 @@ func TestCommandsAndArgumentsGiveThePreprocessorsFlags(t *testing.T) {
 }
 
 func TestEachFileGetsTheNearestDatabaseAndEachIsReadOnce(t *testing.T) {
-	enter(t, map[string]string{"compile_flags.txt": "-DTOP\r\n-I include\r\n\r\n-I\r\nmy dir\r\n-std=c11\r\n", "lib/compile_flags.txt": "-DLIB\n-Iinclude", "lib/deep/k.c": "", "src/k.c": ""})
+	enter(
+		t,
+		map[string]string{
+			"compile_flags.txt":     "-DTOP\r\n-I include\r\n\r\n-I\r\nmy dir\r\n-std=c11\r\n",
+			"lib/compile_flags.txt": "-DLIB\n-Iinclude",
+			"lib/deep/k.c":          "",
+			"src/k.c":               "",
+		},
+	)
 	reads := map[string]int{}
 	f, err := New("", func(path string) ([]byte, error) {
 		reads[filepath.Clean(path)]++
