@@ -12,7 +12,7 @@ import (
 )
 
 func TestAPauseDoesNotUseUpTheBudget(t *testing.T) {
-	g := newGrammar()
+	g := newGrammar(cLanguage())
 	defer g.close()
 	g.text = []byte("void f(double *a) {" + strings.Repeat("a[0] = a[1] * (a[2] + 3);", 25000) + "}")
 	pause := exec.Command("sh", "-c", fmt.Sprintf("sleep 0.15; kill -STOP %d; sleep 3.5; kill -CONT %[1]d", os.Getpid()))

@@ -16,11 +16,18 @@ type builds struct {
 	// produced lists the tokens that each use gave. explained counts those that a node's Varying accounts for.
 	produced  map[*cpp.Use][]int32
 	explained map[*cpp.Use]int
+	// counted holds what explained has counted, since a template's text is read once for each instance.
+	counted map[explanation]bool
 	// boundaries holds the places at which branches start and end, in order.
 	boundaries []boundary
 	// rivals holds, for each name in a skipped branch, the groups that have such a branch.
 	// The name "" stands for whatever a skipped #include declares.
 	rivals map[string][]*cpp.Group
+}
+
+type explanation struct {
+	use   *cpp.Use
+	first int32
 }
 
 type boundary struct {
@@ -30,7 +37,7 @@ type boundary struct {
 
 func newBuilds(source *cpp.Output) *builds {
 	b := &builds{
-		tokens: source.Tokens, uses: source.Uses,
+		tokens: source.Tokens, uses: source.Uses, counted: map[explanation]bool{},
 		produced: map[*cpp.Use][]int32{}, explained: map[*cpp.Use]int{}, rivals: map[string][]*cpp.Group{},
 	}
 	for i, t := range source.Tokens {
@@ -118,7 +125,8 @@ func (c *converter) markVarying(n *ast.Node, first, last int32, name string) {
 		if !use.Arithmetic || !under(last) || under(first-1) || under(last+1) {
 			continue
 		}
-		if !c.inFragment {
+		if key := (explanation{use, first}); !c.inFragment && !c.builds.counted[key] {
+			c.builds.counted[key] = true
 			c.builds.explained[use] += int(last-first) + 1
 		}
 		varying := &ast.Varying{Macro: use.Macro, Names: use.Names}
@@ -156,8 +164,8 @@ func varied(t *ast.Type, families []string) *ast.Type {
 }
 
 // throughMacros marks a type whose word comes from a macro that varies.
-func (c *converter) throughMacros(t *ast.Type, word piece) *ast.Type {
-	for use := c.tokens[word.token].Use; use != nil; use = use.Parent {
+func (c *converter) throughMacros(t *ast.Type, word int32) *ast.Type {
+	for use := c.tokens[word].Use; use != nil; use = use.Parent {
 		if use.TypeWords && len(use.Families) > 0 {
 			t = varied(t, use.Families)
 		}

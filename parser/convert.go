@@ -18,6 +18,8 @@ type converter struct {
 	typeNames map[string]bool
 	grammar   *grammar
 	builds    *builds
+	// cxx, unless the file is C, has the scopes, and reads declarations and expressions.
+	cxx *lowering
 	dropped   []dropped
 	// inFragment is set while tokens are not the file's.
 	inFragment bool
@@ -39,8 +41,6 @@ type converter struct {
 	ignoring bool
 	// loopCount counts the loops so far.
 	loopCount int
-	// signatures holds the parameters with which each function was first declared.
-	signatures map[string]string
 	// packs reports whether a pragma may change how records are laid out.
 	packs func() bool
 
@@ -62,7 +62,6 @@ type entity struct {
 type unreadText struct {
 	first, last int32
 	why         *ast.Diagnostic
-	topLevel    bool
 }
 
 func convert(file *ast.File, source *cpp.Output) error {
@@ -71,23 +70,22 @@ func convert(file *ast.File, source *cpp.Output) error {
 		return err
 	}
 	c := &converter{
-		file: file, source: source, tokens: source.Tokens, typeNames: findTypeNames(source.Tokens), grammar: newGrammar(),
+		file: file, source: source, tokens: source.Tokens,
 		scopes: []map[string]entity{{}}, undeclared: map[string]*ast.Var{}, functions: map[string]*ast.Function{},
-		loopKeywords: map[*ast.Node][]int32{}, builds: newBuilds(source), signatures: map[string]string{},
+		loopKeywords: map[*ast.Node][]int32{}, builds: newBuilds(source),
 	}
 	file.HiddenNames, file.Macros, file.PreprocessorLines = map[string]bool{}, source.MacroNames, source.Lines
 	c.packs = sync.OnceValue(func() bool {
 		return slices.ContainsFunc(source.Pragmas, func(p cpp.Pragma) bool { return p.Tokens[0].Text == "pack" })
 	})
 	anchorNotes(source.Tokens, source.Notes)
-	defer c.grammar.close()
-	var pieces []piece
-	pieces, c.dropped = disguise(c.tokens, c.typeNames, file.CPlusPlus)
-	for it := range items(pieces) {
-		c.item(it)
-		if c.fatal != nil {
-			return c.fatal
-		}
+	if file.CPlusPlus {
+		c.readCPlusPlus()
+	} else {
+		c.readC()
+	}
+	if c.fatal != nil {
+		return c.fatal
 	}
 	c.topLevelMarks(int32(len(c.tokens)))
 	if len(file.Functions) == 0 && len(c.unread) > 0 {
@@ -98,7 +96,22 @@ func convert(file *ast.File, source *cpp.Output) error {
 	c.listUnreadLoops()
 	c.warnUnattached(c.fileNotes)
 	c.describeFile()
+	if c.cxx != nil {
+		c.cxx.qualifyHidden()
+	}
 	return nil
+}
+
+func (c *converter) readC() {
+	c.typeNames, c.grammar = findTypeNames(c.tokens), newGrammar(cLanguage())
+	defer c.grammar.close()
+	var pieces []piece
+	pieces, c.dropped = disguise(c.tokens, c.typeNames)
+	for it := range items(pieces) {
+		if c.fatal == nil {
+			c.item(it)
+		}
+	}
 }
 
 func checkNesting(tokens []cpp.Token) error {
@@ -164,32 +177,41 @@ func (c *converter) definition(s *syntax, it item) {
 	}
 	fn := c.declareFunction(d, spec, s.first(), body.first())
 	fn.Params, fn.DeclareTarget = d.params, fn.DeclareTarget || c.declaringTarget
-	start, definedAt, unstable := int(s.first()), c.source.DefinedAt, c.source.Unstable
+	c.topLevelMarks(body.first())
+	statements := body.kids
+	fn.NameSpan, fn.GlobalsBefore = d.span, len(c.file.Globals)
+	c.define(fn, s.first(), body, func() *ast.Node {
+		if it.oldParams != nil {
+			count := min(it.oldDeclarations, len(statements))
+			fn.Params, statements = c.oldParams(it.oldParams, statements[:count]), statements[count:]
+		}
+		return c.block(body, statements)
+	})
+	c.file.Functions = append(c.file.Functions, fn)
+}
+
+// define gives a function, whose text starts at first, the block that read makes of its body, and what its comments and other builds say.
+func (c *converter) define(fn *ast.Function, first int32, body *syntax, read func() *ast.Node) {
+	definedAt, unstable := c.source.DefinedAt, c.source.Unstable
 	fn.Sees = func(symbol string) bool {
 		place, defined := definedAt[symbol]
-		return defined && place <= start && !unstable[symbol]
+		return defined && place <= int(first) && !unstable[symbol]
 	}
-	c.topLevelMarks(body.first())
 	c.function, c.functionNotes = fn, nil
 	loopsBefore := c.loopCount
 	c.ignoring = slices.ContainsFunc(c.fileNotes, hasVerb("ignore"))
-	statements := body.kids
-	if it.oldParams != nil {
-		count := min(it.oldDeclarations, len(statements))
-		fn.Params, statements = c.oldParams(it.oldParams, statements[:count]), statements[count:]
-	}
-	def := c.node(ast.FuncDef, s, fn.Result)
+	block := read()
+	def := &ast.Node{Kind: ast.FuncDef, Type: fn.Result, Func: fn}
+	def.Span, def.Buried = c.span(first, body.last())
 	for _, param := range fn.Params {
 		def.Kids = append(def.Kids, &ast.Node{Kind: ast.Decl, Var: param, Type: param.Type, Span: param.Span, Kids: []*ast.Node{ast.Nothing}})
 	}
-	def.Kids, def.Func = append(def.Kids, c.block(body, statements)), fn
-	fn.Def, fn.NameSpan = def, d.span
-	fn.File, fn.GlobalsBefore = c.file, len(c.file.Globals)
+	def.Kids = append(def.Kids, block)
+	fn.Def, fn.File = def, c.file
 	c.ignoring = false
 	c.applyNotes(fn, c.loopCount > loopsBefore)
-	c.findHidden(fn, s.first(), body.first(), s.last())
+	c.findHidden(fn, first, body.first(), body.last())
 	markIntegers(def)
-	c.file.Functions = append(c.file.Functions, fn)
 	c.function = nil
 }
 
@@ -212,8 +234,19 @@ func (c *converter) oldParams(names []piece, declarations []*syntax) []*ast.Var 
 	return params
 }
 
-func (c *converter) pushScope() { c.scopes = append(c.scopes, nil) }
-func (c *converter) popScope()  { c.scopes = c.scopes[:len(c.scopes)-1] }
+func (c *converter) pushScope() {
+	c.scopes = append(c.scopes, nil)
+	if c.cxx != nil {
+		c.cxx.scope = &scope{parent: c.cxx.scope}
+	}
+}
+
+func (c *converter) popScope() {
+	c.scopes = c.scopes[:len(c.scopes)-1]
+	if c.cxx != nil {
+		c.cxx.scope = c.cxx.scope.parent
+	}
+}
 
 func (c *converter) bind(name string, e entity) {
 	top := len(c.scopes) - 1
@@ -224,6 +257,9 @@ func (c *converter) bind(name string, e entity) {
 }
 
 func (c *converter) lookup(name string) entity {
+	if c.cxx != nil {
+		return c.cxx.entity(name)
+	}
 	for i := len(c.scopes) - 1; i >= 0; i-- {
 		if e, found := c.scopes[i][name]; found {
 			return e
@@ -277,7 +313,7 @@ func (c *converter) giveUp(first, last int32) {
 	if len(c.unread) < maxSyntaxWarnings {
 		c.file.Warnings = append(c.file.Warnings, c.failure)
 	}
-	c.unread = append(c.unread, unreadText{first, last, c.failure, c.function == nil})
+	c.unread = append(c.unread, unreadText{first, last, c.failure})
 	c.failure = nil
 }
 

@@ -25,19 +25,8 @@ type declared struct {
 	typ    *ast.Type
 	init   *syntax
 	params []*ast.Var
-	// signature spells a function's parameters without their names.
-	signature string
 }
 
-func signatureOf(parameters *syntax) string {
-	var words []string
-	for _, p := range parameters.pieces {
-		if p.shown != "x" && p.word != "void" {
-			words = append(words, p.word)
-		}
-	}
-	return strings.Join(words, " ")
-}
 
 func (c *converter) specifiers(s *syntax) specifiers {
 	var spec specifiers
@@ -74,7 +63,7 @@ func (c *converter) specifiers(s *syntax) specifiers {
 		spec.typ = basicTypeOf(words)
 	}
 	for _, word := range pieces {
-		spec.typ = c.throughMacros(spec.typ, word)
+		spec.typ = c.throughMacros(spec.typ, word.token)
 	}
 	for _, word := range words {
 		spec.register = spec.register || word == "register"
@@ -183,7 +172,6 @@ func (c *converter) declarator(s *syntax, t *ast.Type, defining bool) declared {
 			}
 		case "function_declarator":
 			d.typ = &ast.Type{Kind: ast.Func, Bytes: 1, Elem: d.typ}
-			d.signature = signatureOf(s.child("parameters"))
 			if defining && inner != nil && inner.kind == "identifier" {
 				d.params = c.parameters(s.child("parameters"))
 			}
@@ -230,6 +218,9 @@ func (c *converter) parameter(d declared) *ast.Var {
 
 // declaration declares names, and returns the variables' Decl nodes, if there are any.
 func (c *converter) declaration(s *syntax) *ast.Node {
+	if c.cxx != nil {
+		return c.cxx.localDeclaration(s)
+	}
 	switch s.kind {
 	case "struct_specifier", "union_specifier", "enum_specifier":
 		c.specifiers(&syntax{kids: []*syntax{s}})
@@ -304,10 +295,6 @@ func (c *converter) declareFunction(d declared, spec specifiers, first, last int
 	fn := c.functionNamed(d.name)
 	fn.Result, fn.Static = d.typ.Elem, fn.Static || spec.static
 	fn.Doubt = cmp.Or(fn.Doubt, c.doubtAbout(d.name, first, last))
-	if earlier, declared := c.signatures[d.name]; declared && earlier != d.signature && c.file.CPlusPlus {
-		refuseAsOverloaded(fn, d.span)
-	}
-	c.signatures[d.name] = d.signature
 	c.scopes[0][d.name] = entity{function: fn}
 	return fn
 }

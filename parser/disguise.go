@@ -12,12 +12,13 @@ type piece struct {
 	shown string
 	word  string // the real text; empty for a piece that was added
 	token int32
+	// more counts the tokens after that one for which the piece stands too.
+	more int32
 }
 
 type disguiser struct {
 	tokens    []cpp.Token
 	typeNames map[string]bool
-	cplusplus bool
 
 	pieces []piece
 	// shadowed holds type names that the current declaration uses for a variable.
@@ -30,8 +31,8 @@ type disguiser struct {
 	dropped, pending []dropped
 }
 
-func disguise(tokens []cpp.Token, typeNames map[string]bool, cplusplus bool) ([]piece, []dropped) {
-	d := disguiser{tokens: tokens, typeNames: typeNames, cplusplus: cplusplus, pieces: make([]piece, 0, len(tokens))}
+func disguise(tokens []cpp.Token, typeNames map[string]bool) ([]piece, []dropped) {
+	d := disguiser{tokens: tokens, typeNames: typeNames, pieces: make([]piece, 0, len(tokens))}
 	pieces := d.run()
 	return pieces, d.dropped
 }
@@ -58,7 +59,7 @@ func (d *disguiser) show(shown string, i int) {
 		d.dropped = append(d.dropped, word)
 	}
 	d.pending = nil
-	d.pieces = append(d.pieces, piece{shown, d.tokens[i].Text, int32(i)})
+	d.pieces = append(d.pieces, piece{shown: shown, word: d.tokens[i].Text, token: int32(i)})
 }
 
 func (d *disguiser) add(shown string, i int) {
@@ -77,11 +78,6 @@ func (d *disguiser) text(i int) string { return at(d.tokens, i).Text }
 
 // token disguises tokens[i], and returns the index of the last token that it used.
 func (d *disguiser) token(i int) int {
-	if d.cplusplus {
-		if end, rewritten := d.plainC(i); rewritten {
-			return end
-		}
-	}
 	switch t := d.tokens[i]; t.Kind {
 	case cpp.Ident:
 		return d.word(i)
@@ -216,31 +212,3 @@ func (d *disguiser) lacksType(after cpp.Token) bool {
 	return d.last(2) != "x" || before == ";"
 }
 
-// plainC rewrites the C++ that often wraps C-style functions.
-func (d *disguiser) plainC(i int) (int, bool) {
-	open := -1
-	switch text := d.text(i); {
-	case text == "std" && d.text(i+1) == ":" && d.text(i+2) == ":":
-		return i + 2, true
-	case text == "using" && d.text(i+1) == "namespace" && d.text(i+3) == ";":
-		return i + 3, true
-	case text == "extern" && at(d.tokens, i+1).Kind == cpp.String:
-		open = i + 2
-		if d.text(open) != "{" {
-			return i + 1, true
-		}
-	case text == "namespace" && d.text(i+1) == "{":
-		open = i + 1
-	case text == "namespace" && d.text(i+2) == "{":
-		open = i + 2
-	case text == "static_cast" && d.text(i+1) == "<" && d.text(i+3) == ">":
-		d.add("(", i)
-		d.show("int", i+2)
-		d.add(")", i+3)
-		return i + 3, true
-	default:
-		return i, false
-	}
-	d.skip[cpp.Closing(d.tokens, open)] = true
-	return open, true
-}

@@ -13,7 +13,14 @@ import (
 )
 
 func (c *converter) expression(s *syntax) *ast.Node {
-	n := c.plainExpression(s)
+	if c.cxx != nil {
+		return c.cxx.value(s)
+	}
+	return c.marked(s, c.plainExpression(s))
+}
+
+// marked notes on an expression the macros that it is all of.
+func (c *converter) marked(s *syntax, n *ast.Node) *ast.Node {
 	name := c.macroCovering(s)
 	if name != "" {
 		if _, constant := ast.Constant(n); constant {
@@ -299,6 +306,9 @@ func (c *converter) fragment(tokens []cpp.Token) *ast.Node {
 	c.tokens, c.failure, c.inFragment = tokens, nil, true
 	defer func() { c.tokens, c.failure, c.inFragment = outerTokens, outerFailure, wasInFragment }()
 
+	if c.cxx != nil {
+		return c.cxx.clauseItem()
+	}
 	s := &syntax{kind: "identifier", pieces: []piece{{}}}
 	if len(tokens) > 1 || !isName(tokens[0]) && tokens[0].Kind != cpp.Number {
 		wrapped := []piece{{shown: "int"}, {shown: "x"}, {shown: "="}}

@@ -141,9 +141,6 @@ func (c *converter) describeFile() {
 	for _, text := range c.unread {
 		for _, name := range namesIn(c.tokens[text.first : text.last+1]) {
 			file.HiddenNames[name] = true
-			if fn := c.functions[name]; fn != nil && file.CPlusPlus && text.topLevel {
-				refuseAsOverloaded(fn, text.why.Span)
-			}
 		}
 	}
 	texts := [][]cpp.Token{c.tokens}
@@ -158,32 +155,6 @@ func (c *converter) describeFile() {
 	for _, tokens := range texts {
 		if i := slices.IndexFunc(tokens, func(t cpp.Token) bool { return libc.UsesEnvironment(t.Text) }); i >= 0 {
 			file.Environment = tokens[i].Text
-		}
-	}
-	if file.CPlusPlus {
-		c.hideReferences()
-	}
-}
-
-func refuseAsOverloaded(fn *ast.Function, span ast.Span) {
-	fn.Doubt = &ast.Doubt{Span: span, Refuses: true, Text: fn.Name + " may be overloaded"}
-}
-
-// hideReferences notes that in C++ a call, or a statement that was not read, may take a variable by reference.
-func (c *converter) hideReferences() {
-	for _, fn := range c.file.Functions {
-		for n := range fn.Def.All() {
-			plainCall := n.Kind == ast.Call && n.Func != nil && n.Func.Doubt == nil && (n.Func.Def != nil || libc.Callee(n) != nil)
-			if n.Kind != ast.Call && n.Kind != ast.Unread || plainCall {
-				continue
-			}
-			var names []string
-			for _, arg := range n.Kids {
-				if arg.Kind == ast.Name {
-					names = append(names, arg.Var.Name)
-				}
-			}
-			c.addHidden(fn, ast.Hidden{Span: n.Span, Reads: names, Writes: names, Exposes: names})
 		}
 	}
 }

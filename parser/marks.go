@@ -34,6 +34,9 @@ func (c *converter) takeMarks(token int32) marks {
 		}
 		if d != nil {
 			d.Span, d.FromMacro = pragma.Span, pragma.FromMacro
+			if c.cxx != nil {
+				c.cxx.settleClauses(d)
+			}
 			c.declarative(d)
 			m.directives = append(m.directives, d)
 		}

@@ -1,4 +1,4 @@
-// Package parser reads C and OpenMP source, with no compiler, into a typed
+// Package parser reads C, C++ and OpenMP source, with no compiler, into a typed
 // tree that keeps every original position.
 //
 // A File is a handle: pass it to graph.Build. Missing headers and text that
@@ -61,6 +61,9 @@ func Parse(name string, source []byte, options Options) (*File, error) {
 		return nil, err
 	}
 	settings.CPlusPlus = files.IsCPlusPlus(name)
+	if settings.CPlusPlus {
+		settings.Prelude = standardLibrary()
+	}
 	file := &ast.File{Source: ast.NewSource(name, source), CPlusPlus: settings.CPlusPlus, Dialect: dialectOf(resolved), Toolchain: toolchain.Parse(resolved)}
 	for _, flags := range options.OtherFlags {
 		other, resolved, err := options.build(flags)

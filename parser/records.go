@@ -21,13 +21,10 @@ func (c *converter) record(s *syntax) *ast.Type {
 			*t.Layout = longOption
 		}
 		c.bind(tag, entity{typ: t})
-		if c.file.CPlusPlus && c.lookup(name.pieces[0].word) == (entity{}) {
-			c.bind(name.pieces[0].word, entity{typ: t})
-		}
 	}
 	if body != nil {
 		*t.Layout = c.layout(body, s.kind == "union_specifier")
-		t.Layout.Inexact = t.Layout.Inexact || c.inFragment || c.mayBePacked(s) || c.builds.varies(body.first(), body.last())
+		t.Layout.Inexact = t.Layout.Inexact || c.inFragment || c.mayBePacked(s.first(), s.last()) || c.builds.varies(body.first(), body.last())
 	}
 	return t
 }
@@ -44,59 +41,75 @@ func (c *converter) usesLongOptions() bool {
 	return slices.ContainsFunc(c.tokens, func(t cpp.Token) bool { return strings.HasPrefix(t.Text, "getopt_long") })
 }
 
-func (c *converter) mayBePacked(record *syntax) bool {
-	text := c.tokens[record.first():min(int(record.last())+2, len(c.tokens))]
+func (c *converter) mayBePacked(first, last int32) bool {
+	text := c.tokens[first:min(int(last)+2, len(c.tokens))]
 	return slices.ContainsFunc(text, func(t cpp.Token) bool { return wordClasses[t.Text] == ignoredCall }) || c.packs()
 }
 
-func (c *converter) layout(body *syntax, union bool) ast.Layout {
-	layout := ast.Layout{Complete: true, Align: 1}
-	var bitsAt int64 = -1
-	place := func(name string, t *ast.Type, bitField bool) {
-		if t.Innermost().Kind == ast.Record && !t.Innermost().Layout.Complete {
-			t = ast.UnknownType
-		}
-		size, known := t.Size()
-		inner := t.Innermost()
-		layout.Inexact = layout.Inexact || bitField || !known || inner.Variance != ast.Invariant ||
-			inner.Kind == ast.Record && inner.Layout.Inexact
-		offset := (layout.Size + t.Align() - 1) / t.Align() * t.Align()
-		switch {
-		case union:
-			offset = 0
-		case bitField && bitsAt >= 0:
-			// Neighbouring bit-fields are one memory location.
-			offset = bitsAt
-		}
-		bitsAt = -1
-		if bitField {
-			bitsAt = offset
-		}
-		layout.Size, layout.Align = max(layout.Size, offset+size), max(layout.Align, t.Align())
-		if name != "" {
-			layout.Fields = append(layout.Fields, &ast.Field{Name: name, Type: t, Offset: offset, Overlaid: union || bitField})
-		} else if t.Kind == ast.Record {
-			for _, inner := range t.Layout.Fields {
-				layout.Fields = append(layout.Fields, &ast.Field{Name: inner.Name, Type: inner.Type, Offset: offset + inner.Offset, Overlaid: union || inner.Overlaid})
-			}
+// placer lays out a record's members in turn.
+type placer struct {
+	ast.Layout
+	union bool
+	// bitsAt is the offset of the last member if that is a bit-field, or else -1.
+	bitsAt int64
+}
+
+func newPlacer(union bool) *placer {
+	return &placer{Layout: ast.Layout{Complete: true, Align: 1}, union: union, bitsAt: -1}
+}
+
+// place adds a member, or the members of a record that has no name.
+func (p *placer) place(name string, t *ast.Type, bitField bool) {
+	if t.Innermost().Kind == ast.Record && !t.Innermost().Layout.Complete {
+		t = ast.UnknownType
+	}
+	size, known := t.Size()
+	inner := t.Innermost()
+	p.Inexact = p.Inexact || bitField || !known || inner.Variance != ast.Invariant || inner.Kind == ast.Record && inner.Layout.Inexact
+	offset := (p.Size + t.Align() - 1) / t.Align() * t.Align()
+	switch {
+	case p.union:
+		offset = 0
+	case bitField && p.bitsAt >= 0:
+		// Neighbouring bit-fields are one memory location.
+		offset = p.bitsAt
+	}
+	p.bitsAt = -1
+	if bitField {
+		p.bitsAt = offset
+	}
+	p.Size, p.Align = max(p.Size, offset+size), max(p.Align, t.Align())
+	if name != "" {
+		p.Fields = append(p.Fields, &ast.Field{Name: name, Type: t, Offset: offset, Overlaid: p.union || bitField})
+	} else if t.Kind == ast.Record {
+		for _, inner := range t.Layout.Fields {
+			p.Fields = append(p.Fields, &ast.Field{Name: inner.Name, Type: inner.Type, Offset: offset + inner.Offset, Overlaid: p.union || inner.Overlaid})
 		}
 	}
+}
+
+func (p *placer) finish() ast.Layout {
+	p.Size = (p.Size + p.Align - 1) / p.Align * p.Align
+	return p.Layout
+}
+
+func (c *converter) layout(body *syntax, union bool) ast.Layout {
+	p := newPlacer(union)
 	for _, member := range body.kids {
 		spec := c.specifiers(member)
 		base := spec.typ
 		if member.child("declarator") == nil {
-			place("", base, false)
+			p.place("", base, false)
 		}
 		for i, kid := range member.kids {
 			if kid.field == "declarator" {
 				d := c.declarator(kid, base, false)
 				d.typ = doubted(d.typ, c.doubtAbout(d.name, spec.first, member.last()))
-				place(d.name, d.typ, i+1 < len(member.kids) && member.kids[i+1].kind == "bitfield_clause")
+				p.place(d.name, d.typ, i+1 < len(member.kids) && member.kids[i+1].kind == "bitfield_clause")
 			}
 		}
 	}
-	layout.Size = (layout.Size + layout.Align - 1) / layout.Align * layout.Align
-	return layout
+	return p.finish()
 }
 
 func (c *converter) enumeration(s *syntax) *ast.Type {

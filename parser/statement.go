@@ -66,7 +66,8 @@ func headerDamaged(s *syntax) bool {
 	switch s.kind {
 	case "compound_statement":
 		return s.missing == "}"
-	case "for_statement", "while_statement", "do_statement", "if_statement", "switch_statement", "case_statement", "labeled_statement":
+	case "for_statement", "while_statement", "do_statement", "if_statement", "switch_statement", "case_statement", "labeled_statement",
+		"for_range_loop", "try_statement":
 		for _, kid := range s.kids {
 			if kid.damaged && (kid.kind == "ERROR" || isHeaderField(kid.field) || kid.missing != "" && len(kid.kids) == 0) {
 				return true
@@ -78,10 +79,20 @@ func headerDamaged(s *syntax) bool {
 }
 
 func isHeaderField(field string) bool {
-	return field == "initializer" || field == "condition" || field == "update" || field == "value"
+	return field == "initializer" || field == "condition" || field == "update" || field == "value" || field == "declarator" || field == "right"
 }
 
 func (c *converter) plainStatement(s *syntax, marks marks) *ast.Node {
+	if c.cxx != nil {
+		if n, own := c.cxx.ownStatement(s, marks); own {
+			return n
+		}
+	}
+	return c.sharedStatement(s, marks)
+}
+
+// sharedStatement converts the statements that C and C++ have alike.
+func (c *converter) sharedStatement(s *syntax, marks marks) *ast.Node {
 	switch s.kind {
 	case "compound_statement":
 		c.pushScope()
@@ -135,6 +146,24 @@ func (c *converter) expressionStatement(s *syntax) *ast.Node {
 func (c *converter) loop(s *syntax, marks marks) *ast.Node {
 	c.pushScope()
 	defer c.popScope()
+	n := c.newLoop(s, marks)
+	for i, field := range [...]string{"initializer", "condition", "update"} {
+		switch part := s.child(field); {
+		case part == nil:
+		case part.kind != "declaration":
+			n.Kids[i] = c.expression(part)
+		default:
+			if list := c.declaration(part); list != nil {
+				n.Kids[i] = list
+			}
+		}
+	}
+	n.Kids[3] = c.statement(s.child("body"))
+	return n
+}
+
+// newLoop makes a loop that has its header, and no children yet.
+func (c *converter) newLoop(s *syntax, marks marks) *ast.Node {
 	n := c.node(ast.For, s, ast.VoidType, ast.Nothing, ast.Nothing, ast.Nothing, ast.Nothing)
 	n.Loop = c.loopInfo(marks)
 	c.loopKeywords[n] = []int32{s.first()}
@@ -150,18 +179,6 @@ func (c *converter) loop(s *syntax, marks marks) *ast.Node {
 		headerEnd = int32(min(cpp.Closing(c.tokens, int(s.first())+1), len(c.tokens)-1))
 	}
 	n.Loop.Header, n.Loop.HeaderBuried = c.span(s.first(), headerEnd)
-	for i, field := range [...]string{"initializer", "condition", "update"} {
-		switch part := s.child(field); {
-		case part == nil:
-		case part.kind != "declaration":
-			n.Kids[i] = c.expression(part)
-		default:
-			if list := c.declaration(part); list != nil {
-				n.Kids[i] = list
-			}
-		}
-	}
-	n.Kids[3] = c.statement(s.child("body"))
 	return n
 }
 
@@ -211,13 +228,13 @@ func (c *converter) unreadStatement(s *syntax) *ast.Node {
 			use.Span = t.Span
 			use.Var.Writes++
 			// The text may declare a name that is new, or take the address of one after &.
-			use.Var.Suspect = use.Var.Suspect || e.variable == nil || at(c.tokens, int(i)-1).Text == "&" || c.declaresReference(s)
+			use.Var.Suspect = use.Var.Suspect || e.variable == nil || at(c.tokens, int(i)-1).Text == "&"
 			n.Kids = append(n.Kids, use)
 		}
+	}
+	if c.cxx != nil {
+		c.cxx.distrust(n, s)
 	}
 	return n
 }
 
-func (c *converter) declaresReference(s *syntax) bool {
-	return c.file.CPlusPlus && len(s.pieces) > 2 && (s.pieces[1].shown == "&" || s.pieces[2].shown == "&")
-}

@@ -13,6 +13,7 @@ import (
 
 	sitter "github.com/smacker/go-tree-sitter"
 	"github.com/smacker/go-tree-sitter/c"
+	"github.com/smacker/go-tree-sitter/cpp"
 )
 
 // maxTreeDepth bounds chains such as a+b+c+... and else-if, which nest without brackets.
@@ -53,28 +54,39 @@ func (s *syntax) child(field string) *syntax {
 }
 
 func (s *syntax) first() int32 { return s.pieces[0].token }
-func (s *syntax) last() int32  { return s.pieces[len(s.pieces)-1].token }
+func (s *syntax) last() int32  { return s.pieces[len(s.pieces)-1].token + s.pieces[len(s.pieces)-1].more }
 
 // after is the piece that follows a child.
 func (s *syntax) after(kid *syntax) piece {
 	return s.pieces[cap(s.pieces)-cap(kid.pieces)+len(kid.pieces)]
 }
 
-// namedSymbols gives each named symbol's name, and "" for punctuation and keywords.
-var namedSymbols = sync.OnceValue(func() []string {
-	language := c.GetLanguage()
-	names := make([]string, language.SymbolCount())
+// language is one of tree-sitter's grammars.
+type language struct {
+	*sitter.Language
+	// names gives each named symbol's, and "" for punctuation and keywords.
+	names []string
+}
+
+func newLanguage(tables *sitter.Language) language {
+	names := make([]string, tables.SymbolCount())
 	for i := range names {
-		if language.SymbolType(sitter.Symbol(i)) == sitter.SymbolTypeRegular {
-			names[i] = language.SymbolName(sitter.Symbol(i))
+		if tables.SymbolType(sitter.Symbol(i)) == sitter.SymbolTypeRegular {
+			names[i] = tables.SymbolName(sitter.Symbol(i))
 		}
 	}
-	return names
-})
+	return language{tables, names}
+}
+
+var (
+	cLanguage   = sync.OnceValue(func() language { return newLanguage(c.GetLanguage()) })
+	cxxLanguage = sync.OnceValue(func() language { return newLanguage(cpp.GetLanguage()) })
+)
 
 // grammar wraps one tree-sitter parser. A parser that timed out would resume its
 // old input, so it is never used again.
 type grammar struct {
+	language
 	parser  *sitter.Parser
 	text    []byte
 	pieceAt []int32
@@ -83,9 +95,9 @@ type grammar struct {
 	err     error
 }
 
-func newGrammar() *grammar {
-	g := &grammar{parser: sitter.NewParser()}
-	g.parser.SetLanguage(c.GetLanguage())
+func newGrammar(l language) *grammar {
+	g := &grammar{language: l, parser: sitter.NewParser()}
+	g.parser.SetLanguage(l.Language)
 	return g
 }
 
@@ -150,8 +162,8 @@ func (g *grammar) copy(cursor *sitter.TreeCursor, node *sitter.Node, hasErrors b
 	g.spare = g.spare[1:]
 	first := g.pieceOf(node.StartByte())
 	s.kind, s.pieces = "ERROR", g.pieces[first:max(g.pieceOf(node.EndByte()), first)+1]
-	if symbol := int(node.Symbol()); symbol < len(namedSymbols()) {
-		s.kind = namedSymbols()[symbol]
+	if symbol := int(node.Symbol()); symbol < len(g.names) {
+		s.kind = g.names[symbol]
 	} else {
 		s.flawed, s.damaged, s.firstError = true, true, s.first()
 	}
@@ -181,7 +193,7 @@ func (g *grammar) adopt(parent *syntax, cursor *sitter.TreeCursor, hasErrors boo
 		parent.flawed, parent.damaged = true, true
 		return
 	}
-	if symbol := int(node.Symbol()); symbol < len(namedSymbols()) && namedSymbols()[symbol] == "" {
+	if symbol := int(node.Symbol()); symbol < len(g.names) && g.names[symbol] == "" {
 		return
 	}
 	field := cursor.CurrentFieldName()

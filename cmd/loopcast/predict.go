@@ -28,7 +28,7 @@ func (p *project) openFirst(ctx context.Context, args []string) (*predict.Predic
 	}
 	defines := func(source predict.Source) bool {
 		u, _, err := opaque.Open(source)()
-		return err == nil && u.ByName(p.function) != nil
+		return err == nil && len(u.Called(p.function)) > 0
 	}
 	return predictor, sources[max(slices.IndexFunc(sources, defines), 0)], nil
 }

@@ -28,11 +28,17 @@ type Object struct {
 type Place struct {
 	Object *Object
 	Member string
+	// Container, unless it is "", names the member that is a container and holds this one.
+	Container string
 }
 
 // Overlaps reports whether two places may share a byte.
 func (p Place) Overlaps(q Place) bool {
-	return p.Object == q.Object && (p.Member == q.Member || p.Member == "" || q.Member == "")
+	return p.Object == q.Object && mayBeOne(p.Member, q.Member) && mayBeOne(p.Container, q.Container)
+}
+
+func mayBeOne(name, other string) bool {
+	return name == other || name == "" || other == ""
 }
 
 // Analysis holds what is known of one file. It is safe for concurrent use.
@@ -141,7 +147,7 @@ func (a *Analysis) Contents(places Set) Set {
 	}
 	for _, p := range places {
 		for _, holder := range append([]*Object{p.Object}, a.copiedFrom[p.Object].Objects...) {
-			held := Place{holder, p.Member}
+			held := Place{holder, p.Member, p.Container}
 			add(a.stored[held])
 			add(a.stored[Place{Object: holder}])
 			if link := held.link(); link != nil {
@@ -171,7 +177,7 @@ func (p Place) link() *Object {
 		return p.Object
 	}
 	for o := p.Object; o != nil && p.Member != ""; o = o.via.Object {
-		if o.via.Member == p.Member {
+		if o.via.Member == p.Member && p.Member != ownedBlock {
 			return o
 		}
 	}
@@ -250,7 +256,7 @@ func Allocates(call *ast.Node) bool {
 		return library.Effect == libc.Allocates
 	}
 	fn := call.Func
-	if fn == nil || fn.Def == nil || fn.Result.Kind != ast.Pointer || slices.ContainsFunc(fn.Params, mayPassData) {
+	if fn == nil || fn.Def == nil || fn.Result.Kind != ast.Pointer || fn.Result.Reference || slices.ContainsFunc(fn.Params, mayPassData) {
 		return false
 	}
 	return !fn.Def.Any(func(n *ast.Node) bool {
@@ -275,7 +281,7 @@ func mayPassData(param *ast.Var) bool {
 
 // Reachable adds to some places all that the file has stored pointers to in them, and so on.
 func (a *Analysis) Reachable(places Set) Set {
-	whole := places.withMember("")
+	whole := places.withMember("", "")
 	for range 2 {
 		whole = whole.Union(a.Contents(whole))
 	}

@@ -13,6 +13,9 @@ func (a *Analysis) follow(n *ast.Node, fn *ast.Function) {
 	case ast.Decl:
 		a.assign(a.Variable(n.Var), n.Var.Type, n.Kids[0])
 	case ast.Assign:
+		if MakesOwnBlock(n) {
+			return
+		}
 		places := a.Places(n.Kids[0])
 		a.assign(places, n.Type, n.Kids[1])
 		if n.Type.Kind == ast.Pointer && isRow(n.Kids[0]) && !makesOwnRow(n.Kids[1]) {
@@ -38,6 +41,16 @@ func (a *Analysis) follow(n *ast.Node, fn *ast.Function) {
 	case ast.Call:
 		a.call(n)
 	}
+}
+
+// MakesOwnBlock reports whether an assignment gives a container a new block. Each container
+// keeps a place of its own for that, although they all allocate at one call.
+func MakesOwnBlock(n *ast.Node) bool {
+	if n.Kind != ast.Assign || n.Kids[0].Kind != ast.Member || !n.Kids[0].Field.Owns {
+		return false
+	}
+	source := n.Kids[1]
+	return source.Kind == ast.Cast && source.Kids[0].Kind == ast.Call && source.Kids[0].Func != nil && source.Kids[0].Func.Def == nil
 }
 
 // cutsPiece reports whether an assignment moves a pointer by some size, or keeps such a pointer in memory.

@@ -1,6 +1,7 @@
 package alias
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/syntax/ast"
@@ -93,13 +94,22 @@ func (s Set) Member(field *ast.Field) Set {
 	if field.Overlaid && !field.Guessed || field.Type.Innermost().Kind == ast.Record {
 		name = ""
 	}
-	return s.withMember(name)
+	switch t := field.Type.Innermost(); {
+	case field.Owns:
+		name = ownedBlock
+	case t.Kind == ast.Record && t.Layout.Container && !field.Base:
+		return s.withMember(name, field.Name)
+	}
+	return s.withMember(name, "")
 }
 
-func (s Set) withMember(name string) Set {
+// ownedBlock stands for the name of a member that owns a block.
+const ownedBlock = "its block"
+
+func (s Set) withMember(name, container string) Set {
 	var members Gatherer
 	for _, p := range s {
-		members.Add(Place{p.Object, name})
+		members.Add(Place{p.Object, name, cmp.Or(container, p.Container)})
 	}
 	return members.Set
 }

@@ -75,6 +75,8 @@ type builder struct {
 	scopeBit uint64
 	// counting is the type of the elements whose bytes are being counted, for memcpy and its kin.
 	counting *ast.Type
+	// records holds the members of the values that were read one by one.
+	records map[*Value]record
 	// hidden and openHidden hold the hidden text that an outline has yet to reach, and is within.
 	hidden     []ast.Hidden
 	openHidden []openHidden

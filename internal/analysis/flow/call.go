@@ -107,10 +107,12 @@ func (b *builder) whyNotExpanded(n *ast.Node) string {
 		return "the call through " + n.Text + " may do anything"
 	case fn.Elsewhere != nil && !b.Code.Whole.Small(fn.Elsewhere):
 		return n.Text + " and its callees are too large to follow"
-	case fn.Def == nil:
-		return n.Text + " is defined elsewhere, so it may keep state or write to memory"
+	case fn.Def == nil && b.frame.function.Library && b.frame.via != nil && fn.Name == "realloc":
+		return b.frame.via.Text + " may move a container's elements"
 	case fn.Doubt != nil && fn.Doubt.Refuses:
 		return fn.Doubt.Text
+	case fn.Def == nil:
+		return n.Text + " is defined elsewhere, so it may keep state or write to memory"
 	case len(n.Kids) != len(fn.Params):
 		return n.Text + " is given a varying number of arguments"
 	case !b.Code.Small(fn) || b.frame.depth == maxCallDepth || len(b.values) > maxValues:
@@ -168,7 +170,7 @@ func (b *builder) expand(n *ast.Node, args []*Value) *Value {
 	if result == nil {
 		return b.unknown(b.typeOf(fn.Result))
 	}
-	if root := result.Root(); root.Op == Object && root.Var == nil && root.ID >= b.firstID && alias.Allocates(n) {
+	if root := result.Root(); root.Op == Object && root.Var == nil && root.ID >= b.firstID && alias.Allocates(n) && !fn.Library {
 		root.Targets, root.Name = root.Targets.Union(b.Aliases.Site(n)), ""
 	}
 	return result

@@ -314,11 +314,11 @@ func (b *builder) assignVariable(v *ast.Var, value *Value) *Value {
 	_, constant := (&Algebra{Resolve: true}).Of(value).Constant()
 	readFromOutside := source.Op == Input && source.Name == "" && !b.Exact()
 	once := v.Writes == 0 || v.Writes == 1 && v.Init == nil
-	if b.loop.Depth == 0 && b.frame.caller == nil && value.Type.Class == Integer && (constant && once || readFromOutside) {
+	if b.loop.Depth == 0 && b.frame.caller == nil && value.Type.Class == Integer && (constant && once || readFromOutside) && !v.Unnamed {
 		value = b.named(v.Name, b.folded(value))
 		value.Var = v
 	}
-	if value.Op == Object && value.Var == nil && value.Name == "" && value.ID >= b.firstID {
+	if value.Op == Object && value.Var == nil && value.Name == "" && value.ID >= b.firstID && !v.Unnamed && !b.frame.function.Library {
 		value.Name = v.Name
 	}
 	b.held[slot] = value

@@ -21,7 +21,7 @@ type history struct {
 
 type event struct {
 	time   int
-	member string
+	place  alias.Place
 	store  *Access // nil if what was written is not known
 }
 
@@ -38,7 +38,7 @@ func (h *history) record(places alias.Set, store *Access) {
 		h.events = map[*alias.Object][]event{}
 	}
 	for _, p := range places {
-		h.events[p.Object] = append(h.events[p.Object], event{h.clock, p.Member, store})
+		h.events[p.Object] = append(h.events[p.Object], event{h.clock, p, store})
 	}
 }
 
@@ -80,7 +80,7 @@ func (h *history) lastBefore(time int, places alias.Set, misses func(*Access) bo
 			}
 			if len(events)-i > maxLookBack {
 				latest = event{time: e.time}
-			} else if p.Overlaps(alias.Place{Object: p.Object, Member: e.member}) && (e.store == nil || !misses(e.store)) {
+			} else if p.Overlaps(e.place) && (e.store == nil || !misses(e.store)) {
 				latest = e
 			}
 		}

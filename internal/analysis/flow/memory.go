@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"github.com/loopcast/loopcast/internal/analysis/alias"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
@@ -80,6 +81,9 @@ func (b *builder) load(n *ast.Node, address *Value) *Value {
 	}
 	if b.outlining() {
 		return b.unknown(t)
+	}
+	if isMemberwise(n.Type) {
+		return b.loadMembers(n, address)
 	}
 	var value *Value
 	if !b.Exact() {
@@ -172,6 +176,13 @@ func (b *builder) store(n *ast.Node, address, bytes, value *Value) *Access {
 		}
 		return access
 	}
+	if record, whole := b.records[value]; whole {
+		b.storeMembers(n, address, record)
+		return access
+	}
+	if address.Op == Member && address.Field.Owns {
+		b.own(n, address, value.Root())
+	}
 	b.Accesses = append(b.Accesses, access)
 	b.history.record(b.Places(address), access)
 	return access
@@ -206,16 +217,19 @@ func (b *builder) initialise(at *ast.Node, address *Value, t *ast.Type, init *as
 		}
 		return
 	}
-	whole := b.store(at, address, b.sizeOf(t), b.fresh(Input, bulkType))
 	var members []*ast.Field
 	if t.Kind == ast.Record {
 		members = t.Layout.Initialised(init)
+	}
+	var whole *Access
+	if !isMemberwise(t) || len(members) < len(t.Layout.Fields) || slices.Contains(members, nil) {
+		whole = b.store(at, address, b.sizeOf(t), b.fresh(Input, bulkType))
 	}
 	for i, element := range init.Kids {
 		switch {
 		case t.Kind == ast.Record && members[i] != nil:
 			b.initialise(at, b.member(address, members[i]), members[i].Type, element)
-		case t.Kind == ast.Array && init.Int > 0 && length <= maxSpelledOut && element.Kind == ast.InitList:
+		case t.Kind == ast.Array && init.Int > 0 && length <= maxSpelledOut && (element.Kind == ast.InitList || isMemberwise(element.Type)):
 			b.initialise(at, b.offset(address, b.long(int64(i)), b.sizeOf(t.Elem), nil), t.Elem, element)
 		case element.Any(func(n *ast.Node) bool { return n.Kind == ast.Name || n.Kind == ast.Call }):
 			for part := range leavesOf(element) {

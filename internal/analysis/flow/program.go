@@ -334,7 +334,7 @@ func (s Scope) ValueOf(v *ast.Var) *Value {
 // Sees reports whether v's name means v here.
 func (s Scope) Sees(v *ast.Var) bool {
 	for candidate := range s.All() {
-		if candidate.Name != v.Name || candidate.Lasting() && !s.of.Code.CanName(s.of.Function, candidate) {
+		if candidate.Unnamed || candidate.Name != v.Name || candidate.Lasting() && !s.of.Code.CanName(s.of.Function, candidate) {
 			continue
 		}
 		if candidate.FileScope || !candidate.Lasting() || candidate == v {

@@ -290,11 +290,14 @@ func (v *Value) path() string {
 			return v.Var.Name
 		}
 	case Member:
-		if base := v.Args[0]; base.Name != "" && base.Op != Object {
-			return base.Name + "->" + v.Field.Name
-		} else if record := base.path(); record != "" {
-			return record + "." + v.Field.Name
+		record, separator := v.Args[0].recordPath()
+		switch {
+		case record == "" || v.Field.Base || v.Field.Owns && record != "this":
+			return record
+		case record == "this":
+			return v.Field.Name
 		}
+		return record + separator + v.Field.Name
 	case Offset:
 		base := v.Args[0].Name
 		if base == "" {
@@ -304,9 +307,34 @@ func (v *Value) path() string {
 			return base + "[" + strconv.FormatInt(index, 10) + "]"
 		}
 	default:
-		if v.Name != "" {
+		if v.isReference() {
+			return v.Name
+		} else if v.Name != "" {
 			return "*" + v.Name
 		}
 	}
 	return ""
+}
+
+func (v *Value) isReference() bool {
+	return v.Op == Input && v.Var != nil && v.Var.Type.Reference || v.Op == Load && v.Args[0].Op == Member && v.Args[0].Field.Type.Reference
+}
+
+// recordPath spells the record at an address, and what goes between that and a member.
+func (v *Value) recordPath() (record, separator string) {
+	switch {
+	case v.Op == Member && v.Field.Base:
+		return v.Args[0].recordPath()
+	case v.Name != "" && v.Op != Object && !v.isReference():
+		return v.Name, "->"
+	}
+	return v.path(), "."
+}
+
+// Owner is the address of the member that owns the block at a root, or nil.
+func (v *Value) Owner() *Value {
+	if v.Op == Load && v.Args[0].Op == Member && v.Args[0].Field.Owns {
+		return v.Args[0]
+	}
+	return nil
 }

@@ -14,24 +14,22 @@ func Link(files []*ast.File) *Graph {
 	for _, file := range files {
 		all = append(all, file.Functions...)
 	}
-	// In C++ a name is no symbol.
-	inC := slices.DeleteFunc(slices.Clone(files), func(file *ast.File) bool { return file.CPlusPlus })
-	if len(inC) < 2 {
+	if len(files) < 2 {
 		return newGraph(all, Callee)
 	}
-	l := newLinker(inC)
-	for _, l.file = range inC {
+	l := newLinker(files)
+	for _, l.file = range files {
 		eachNode(l.file, l.resolve)
 	}
 	whole := newGraph(all, Callee)
-	for _, file := range inC {
+	for _, file := range files {
 		eachNode(file, func(n *ast.Node) {
 			if callee := Callee(n); callee != nil && callee != n.Func && whole.Small(callee) && agrees(n, callee) {
 				n.Func, n.Type = callee, callee.Result
 			}
 		})
 	}
-	shareDialect(inC)
+	shareDialect(files)
 	return whole
 }
 
@@ -54,7 +52,7 @@ func newLinker(files []*ast.File) *linker {
 		l.withMain[file] = file.Function("main") != nil
 		for _, fn := range file.Functions {
 			if !fn.Static {
-				l.functions[fn.Name] = append(l.functions[fn.Name], fn)
+				l.functions[linkName(fn)] = append(l.functions[linkName(fn)], fn)
 			}
 		}
 		for _, decl := range file.Globals {
@@ -111,15 +109,31 @@ func eachNode(file *ast.File, visit func(*ast.Node)) {
 // sees reports whether two files can be in one program.
 func (l *linker) sees(other *ast.File) bool { return !l.withMain[l.file] || !l.withMain[other] }
 
-func (l *linker) resolve(n *ast.Node) {
-	if fn := n.Func; fn != nil && fn.Def == nil && !fn.Static && len(l.functions[fn.Name]) == 1 && l.sees(l.functions[fn.Name][0].File) {
-		defined := l.functions[fn.Name][0]
-		fn.Elsewhere = defined
-		defined.AddressTaken = defined.AddressTaken || fn.AddressTaken
+func linkName(fn *ast.Function) string { return fn.Name + fn.Signature }
+
+// sameText reports whether two spans, perhaps of different readings of a header, are one.
+func sameText(a, b ast.Span) bool { return a.File() == b.File() && a.Start == b.Start }
+
+// definition finds the one that an external variable stands for, or returns nil. An inline variable is defined wherever its header is read.
+func (l *linker) definition(v *ast.Var) *ast.Var {
+	all := l.variables[v.Name]
+	inline := l.file.CPlusPlus && !slices.ContainsFunc(all, func(other *ast.Var) bool { return !sameText(other.Span, v.Span) })
+	if len(all) == 0 || all[0] == v || !l.sees(l.owners[all[0]]) || !inline && (v.Defined || len(all) > 1) {
+		return nil
 	}
-	if v := n.Var; v != nil && isExternal(v) && !v.Defined && len(l.variables[v.Name]) == 1 && l.sees(l.owners[l.variables[v.Name][0]]) {
+	return all[0]
+}
+
+func (l *linker) resolve(n *ast.Node) {
+	if fn := n.Func; fn != nil && fn.Def == nil && !fn.Static {
+		if all := l.functions[linkName(fn)]; len(all) == 1 && l.sees(all[0].File) {
+			fn.Elsewhere = all[0]
+			all[0].AddressTaken = all[0].AddressTaken || fn.AddressTaken
+		}
+	}
+	if v := n.Var; v != nil && isExternal(v) && l.definition(v) != nil {
 		if l.merged[v] == nil {
-			l.merged[v] = merge(v, l.variables[v.Name][0])
+			l.merged[v] = merge(v, l.definition(v))
 		}
 		n.Var = l.merged[v]
 	}

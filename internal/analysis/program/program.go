@@ -71,6 +71,9 @@ func (p *Program) takeCallees() {
 // CanName reports whether a lasting variable is declared by the time that one of the file's functions is.
 func (p *Program) CanName(fn *ast.Function, v *ast.Var) bool {
 	at, declared := p.declared[v]
+	if fn.Hides != nil && v.FileScope && fn.Hides(v) {
+		return false
+	}
 	return v.Storage == ast.Undeclared || declared && at < fn.GlobalsBefore || fn.Def.Span.Contains(v.Span)
 }
 

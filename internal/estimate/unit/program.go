@@ -77,8 +77,8 @@ func (p *Program) Of(fn *ast.Function) *Function { return p.byFile[fn.File].func
 func (p *Program) entries() (entries []*ast.Function) {
 	name := cmp.Or(p.Entry, "main")
 	for _, u := range p.Units {
-		if f := u.byName[name]; f != nil && f.Def.Span.Source == u.Source {
-			entries = append(entries, f.Function)
+		if called := u.Called(name); len(called) == 1 && called[0].Def.Span.Source == u.Source && (name != "main" || called[0].Name == name) {
+			entries = append(entries, called[0].Function)
 		}
 	}
 	return entries

@@ -28,7 +28,7 @@ type Unit struct {
 	settings  nest.Settings
 	estimates func() *deps.Estimates
 	functions map[*ast.Function]*Function
-	byName    map[string]*Function
+	byName    map[string][]*Function
 }
 
 // Function is one function's analyses.
@@ -56,12 +56,12 @@ func New(file *ast.File, settings nest.Settings) *Unit {
 }
 
 func newUnit(file *ast.File, whole *Program, settings nest.Settings) *Unit {
-	u := &Unit{File: file, Whole: whole, settings: settings, functions: map[*ast.Function]*Function{}, byName: map[string]*Function{}}
+	u := &Unit{File: file, Whole: whole, settings: settings, functions: map[*ast.Function]*Function{}, byName: map[string][]*Function{}}
 	u.Code = sync.OnceValue(func() *program.Program { return program.New(file, whole.Calls()) })
 	u.estimates = sync.OnceValue(func() *deps.Estimates { return deps.NewEstimates(u.Code()) })
 	for _, fn := range file.Functions {
 		u.functions[fn] = u.Adopt(fn)
-		u.byName[fn.Name] = u.functions[fn]
+		u.byName[fn.Name] = append(u.byName[fn.Name], u.functions[fn])
 	}
 	return u
 }
@@ -98,13 +98,42 @@ var ErrNoFunction = errors.New("no function")
 // Of gives the analyses of one of the file's functions.
 func (u *Unit) Of(fn *ast.Function) *Function { return u.functions[fn] }
 
-// ByName returns nil if the file defines no such function.
-func (u *Unit) ByName(name string) *Function { return u.byName[name] }
+// Called lists the functions that a user may mean by a name. Of several, those with loops of the file's own come first, and alone.
+func (u *Unit) Called(name string) (list []*Function) {
+	if own := u.byName[name]; len(own) == 1 {
+		return own
+	}
+	for _, fn := range u.Functions {
+		if fn.IsCalled(name) && !fn.Library {
+			list = append(list, u.functions[fn])
+		}
+	}
+	if looping := slices.DeleteFunc(u.WithLoops(), func(f *Function) bool { return !f.IsCalled(name) }); len(looping) > 0 {
+		return looping
+	}
+	return list
+}
+
+// Twin finds a function of another version of the file in this one, even if its parameters have changed. It returns nil if there is none.
+func (u *Unit) Twin(fn *ast.Function) *Function {
+	namesakes := u.byName[fn.Name]
+	if at := slices.IndexFunc(namesakes, func(f *Function) bool { return f.Signature == fn.Signature }); at >= 0 {
+		return namesakes[at]
+	}
+	for _, f := range namesakes {
+		if !slices.ContainsFunc(fn.File.Functions, func(other *ast.Function) bool { return other.Name == f.Name && other.Signature == f.Signature }) {
+			return f
+		}
+	}
+	return nil
+}
 
 // Named finds a function by name.
 func (u *Unit) Named(name string) (*Function, error) {
-	if f := u.byName[name]; f != nil {
-		return f, nil
+	if called := u.Called(name); len(called) == 1 {
+		return called[0], nil
+	} else if len(called) > 1 {
+		return nil, fmt.Errorf("%s: name the function in full: there %s", u.Source.Name, listNames(called))
 	}
 	return nil, fmt.Errorf("%s: %w %q could be read; there %s", u.Source.Name, ErrNoFunction, name, listNames(u.WithLoops()))
 }
@@ -133,7 +162,11 @@ func (u *Unit) Choose(name string) (*Function, error) {
 func listNames(functions []*Function) string {
 	var names []string
 	for _, f := range functions[:min(len(functions), 12)] {
-		names = append(names, f.Name)
+		if len(f.Unit.byName[f.Name]) > 1 {
+			names = append(names, f.Name+f.Signature)
+		} else {
+			names = append(names, f.Name)
+		}
 	}
 	switch {
 	case len(names) == 0:

@@ -83,7 +83,7 @@ func (r *reviewer) callers(changed []string) (names []string) {
 			continue
 		}
 		for _, fn := range now.Functions {
-			if twin := then.ByName(fn.Name); twin == nil || len(now.Whole.Units) == 1 || ast.ShapeOf(twin.Def) == ast.ShapeOf(fn.Def) {
+			if twin := then.Twin(fn); twin == nil || len(now.Whole.Units) == 1 || ast.ShapeOf(twin.Def) == ast.ShapeOf(fn.Def) {
 				continue
 			}
 			for _, call := range now.Whole.Calls().CallsLeadingTo(fn) {

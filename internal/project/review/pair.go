@@ -75,11 +75,11 @@ func (s shapes) candidates(n *region) []*region {
 
 func worth(holds bool) float64 { return float64(ast.Truth(holds)) }
 
-func sameName(a, b *region) bool { return a.fn.Name == b.fn.Name }
+func sameName(a, b *region) bool { return b.fn.Unit.Twin(a.fn.Function) == b.fn || a.fn.Unit != b.fn.Unit && a.fn.Name == b.fn.Name && a.fn.Signature == b.fn.Signature }
 
 // related allows for a function that is gone having been renamed to one that is new.
 func related(a, b *region) bool {
-	return sameName(a, b) || a.fn.Unit.ByName(b.fn.Name) == nil && b.fn.Unit.ByName(a.fn.Name) == nil
+	return sameName(a, b) || a.fn.Unit.Twin(b.fn.Function) == nil && b.fn.Unit.Twin(a.fn.Function) == nil
 }
 
 func identical(a, b *region) bool { return a.shape == b.shape && a.sizes() == b.sizes() }

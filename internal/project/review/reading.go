@@ -53,7 +53,7 @@ type stray struct {
 // renamedFrom finds the one function that is gone and had the same parameters as a new one, or nil.
 func renamedFrom(fn *unit.Function, before, after *text) *unit.Function {
 	found := slices.DeleteFunc(before.Own(""), func(old *unit.Function) bool {
-		return after.ByName(old.Name) != nil || len(old.Params) == 0 ||
+		return after.Twin(old.Function) != nil || len(old.Params) == 0 ||
 			!slices.EqualFunc(old.Params, fn.Params, func(a, b *ast.Var) bool { return a.Name == b.Name })
 	})
 	if len(found) != 1 {
@@ -72,7 +72,7 @@ func (r *reviewer) findTwins(in *reading, before, after *text) {
 		var old *unit.Function
 		var known []faults.Fault
 		if before != nil {
-			old = cmp.Or(before.ByName(fn.Name), renamedFrom(fn, before, after))
+			old = cmp.Or(before.Twin(fn.Function), renamedFrom(fn, before, after))
 		}
 		if old != nil && ast.ShapeOf(old.Def) == ast.ShapeOf(fn.Def) {
 			continue
@@ -180,7 +180,7 @@ func (r *reviewer) readUnder(s *subject, in *reading, source predict.Source) (af
 	for _, fn := range r.functionsOf(after) {
 		if r.worthAnalysing(in, after, fn, before) {
 			in.after = append(in.after, r.regionsOf(fn, after)...)
-		} else if before == nil || before.ByName(fn.Name) == nil {
+		} else if before == nil || before.Twin(fn.Function) == nil {
 			in.plain = append(in.plain, r.changedLoops(after, fn)...)
 		}
 	}
@@ -198,7 +198,7 @@ func (r *reviewer) functionsOf(t *text) (list []*unit.Function) {
 		return nil
 	}
 	for _, fn := range t.Functions {
-		if (r.Advise.Function == "" || fn.Name == r.Advise.Function) && fn.Def.Any((*ast.Node).IsLoop) {
+		if (r.Advise.Function == "" || fn.IsCalled(r.Advise.Function)) && fn.Def.Any((*ast.Node).IsLoop) {
 			list = append(list, t.Of(fn))
 		}
 	}
@@ -211,10 +211,10 @@ func (r *reviewer) worthAnalysing(in *reading, t *text, fn *unit.Function, other
 	if fn.Def.Span.Source == t.Source && len(in.enabling) == 0 || fn.Def.Any(isDirective) {
 		return true
 	}
-	if other == nil || other.ByName(fn.Name) == nil {
+	if other == nil || other.Twin(fn.Function) == nil {
 		return false
 	}
-	twin := other.ByName(fn.Name)
+	twin := other.Twin(fn.Function)
 	return twin.Def.Any(isDirective) || ast.ShapeOf(twin.Def) != ast.ShapeOf(fn.Def)
 }
 

@@ -146,7 +146,7 @@ func (r *reviewer) isWorthARow(o *outcome, all []*outcome) bool {
 		return differs
 	case o.region.partner.shape == o.region.shape:
 		// Only its sizes have changed, which without a run may be any one caller's.
-		hasMain := slices.ContainsFunc(o.fn.Unit.Whole.Units, func(u *unit.Unit) bool { return u.ByName("main") != nil })
+		hasMain := slices.ContainsFunc(o.fn.Unit.Whole.Units, func(u *unit.Unit) bool { return u.Function("main") != nil })
 		return differs && !o.guessed && (o.now.sized.Binding.Run != nil || !hasMain)
 	}
 	// A single loop of unknown length is seldom hot.
@@ -197,10 +197,10 @@ func (o *outcome) assumptions() (texts []string) {
 func changedCallees(after *region) (names []string, plain bool) {
 	earlier := map[string]ast.Shape{}
 	for _, fn := range after.partner.Code.Callees(after.partner.Statements...) {
-		earlier[fn.Name] = ast.OwnShapeOf(fn.Def)
+		earlier[fn.Name+fn.Signature] = ast.OwnShapeOf(fn.Def)
 	}
 	for _, fn := range after.Code.Callees(after.Statements...) {
-		if shape, known := earlier[fn.Name]; known && shape != ast.OwnShapeOf(fn.Def) {
+		if shape, known := earlier[fn.Name+fn.Signature]; known && shape != ast.OwnShapeOf(fn.Def) {
 			names, plain = append(names, fn.Name), plain || !fn.Def.Any((*ast.Node).IsLoop) && len(after.Code.Callees(fn.Def)) == 0
 		}
 	}

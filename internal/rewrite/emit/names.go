@@ -17,6 +17,9 @@ type word struct {
 // checkNames makes sure that no macro of any build would capture a word of the new directives and tests.
 func checkNames(file *ast.File, added []*ast.Node) error {
 	for _, n := range added {
+		if err := checkWritable(n); err != nil {
+			return err
+		}
 		for _, w := range wordsOf(n) {
 			if objectLike, defined := file.Macros[w.text]; defined && (objectLike || w.called) {
 				return fmt.Errorf("the macro %s would change the meaning of what must be written before line %d", w.text, n.Line())
@@ -25,6 +28,38 @@ func checkNames(file *ast.File, added []*ast.Node) error {
 	}
 	return nil
 }
+
+// checkWritable makes sure that the source has a way to say all that a new directive or test does.
+func checkWritable(n *ast.Node) error {
+	expressions := slices.Clone(n.Kids)
+	for i := 0; n.Directive != nil && i < len(n.Directive.Clauses); i++ {
+		clause := n.Directive.Clauses[i]
+		expressions = append(expressions, clause.Args...)
+		for _, item := range clause.Args {
+			for item.Kind == ast.Section {
+				item = item.Kids[0]
+			}
+			if (clause.Name == "map" || clause.Name == "reduction") && item.Any(isCalled) {
+				return fmt.Errorf("%s cannot be named in a clause before line %d", ast.Format(item), n.Line())
+			}
+		}
+	}
+	var unwritable *ast.Node
+	for _, expression := range expressions {
+		expression.Walk(func(part *ast.Node) bool {
+			if part.Spelt == "" && (part.Private || part.Kind == ast.Name && part.Var.Unnamed) {
+				unwritable = part
+			}
+			return part.Spelt == ""
+		})
+	}
+	if unwritable != nil {
+		return fmt.Errorf("%s cannot be named before line %d", ast.Format(unwritable), n.Line())
+	}
+	return nil
+}
+
+func isCalled(n *ast.Node) bool { return n.Spelt != "" || n.Kind == ast.Member && n.Field.Getter != "" }
 
 func wordsOf(n *ast.Node) (words []word) {
 	add := func(called bool, texts ...string) {

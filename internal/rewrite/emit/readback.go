@@ -19,13 +19,13 @@ func ReadBack(original, patched *ast.File, applied []Applied) error {
 	if len(patched.Warnings) > len(original.Warnings) || len(patched.Functions) != len(original.Functions) {
 		return fmt.Errorf("%s: the patched file would not read as cleanly as the original", original.Source.Name)
 	}
-	byFunction := map[string][]Applied{}
+	byFunction := map[ast.Symbol][]Applied{}
 	for _, one := range applied {
-		name := one.Region.Function.Name
+		name := one.Region.Function.Symbol()
 		byFunction[name] = append(byFunction[name], one)
 	}
 	for i, fn := range original.Functions {
-		own := byFunction[fn.Name]
+		own := byFunction[fn.Symbol()]
 		if len(own) == 0 {
 			continue
 		}

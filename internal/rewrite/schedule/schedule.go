@@ -101,7 +101,7 @@ func (region *Region) Apply(r Recipe) (s Schedule, err error) {
 	if region.Function.Def.Span.Source != region.Span().Source || region.Span().Source != region.Code.Source {
 		return s, errors.New("the loop is in another file")
 	}
-	if err := r.checkCombination(); err != nil {
+	if err := cmp.Or(r.checkCombination(), region.checkWritten(r)); err != nil {
 		return s, err
 	}
 	s.code = region.code()
@@ -112,6 +112,22 @@ func (region *Region) Apply(r Recipe) (s Schedule, err error) {
 		}
 	}
 	return s, err
+}
+
+// checkWritten refuses the steps that work on a loop's text, where the tree has more than that text says.
+func (region *Region) checkWritten(r Recipe) error {
+	if region.Function.Enclosed {
+		return errors.New("the loop is in a lambda that stands in another loop")
+	}
+	for n := range ast.Within(region.Statements...) {
+		switch {
+		case n.IsLoop() && n.Loop.Iterates && (r.Interchange || r.Restructures() || r.Collapse || r.Simd || r.Base == GPU):
+			return fmt.Errorf("the loop on line %d is over a range or an iterator, so it can only be shared among threads as it is", n.Line())
+		case n.Kind == ast.Decl && r.Restructures() && (n.Var.Unnamed || n.Type.Reference || n.Type.Kind == ast.Record && n.Type.Layout.Constructed):
+			return fmt.Errorf("line %d has a reference or an object, which cannot be written again", n.Line())
+		}
+	}
+	return nil
 }
 
 // reasons gathers why the loops that a step tried could not take it.

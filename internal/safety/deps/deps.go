@@ -164,7 +164,9 @@ func Describe(access *flow.Access) string {
 	if len(text) > 60 {
 		text = access.Address.Label() + "[...]"
 	}
-	if access.Via != nil {
+	if access.Via != nil && access.Function.Library {
+		return access.Address.Label() + " in " + access.Via.Text
+	} else if access.Via != nil {
 		text += " in " + access.Via.Text
 	}
 	return text

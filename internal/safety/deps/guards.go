@@ -20,6 +20,9 @@ type reach struct {
 
 // disjointness writes a test that the loops' ranges of two roots do not meet, or returns nil.
 func (s *speller) disjointness(c Condition) *ast.Node {
+	if test := s.distinctObjects(c.Roots); test != nil {
+		return test
+	}
 	var reaches [2]*reach
 	for i, root := range c.Roots {
 		if root.VariesIn(s.ranger.scope) {

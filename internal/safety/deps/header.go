@@ -97,6 +97,9 @@ func (a *Analysis) headerProblem(l *flow.Loop) string {
 			return "the header uses " + phi.Var.Name + ", which the body changes"
 		}
 	}
+	if l.Node.Loop.Iterates && !h.Declares {
+		return "the iterator " + h.Index.Name + " is not declared in the header"
+	}
 	if effects := a.Code.Effects(h.Start, h.Bound, h.Amount); len(effects.Assigned) > 0 {
 		if at := slices.IndexFunc(effects.Assigned, (*ast.Var).Lasting); at >= 0 {
 			return "the header changes " + effects.Assigned[at].Name

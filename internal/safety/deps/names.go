@@ -104,6 +104,14 @@ func (s *speller) meansTheSame(text *ast.Node) bool {
 	same := true
 	text.Walk(func(n *ast.Node) bool {
 		switch {
+		case n.Spelt != "":
+			// The call is printed as it is written, whatever it reads.
+			same = same && !n.Any(func(m *ast.Node) bool {
+				return m.Kind == ast.Name && (!s.scope.Sees(m.Var) || s.assigned(m.Var)) || m.Varying != nil || m.Unsettled || m.Kind == ast.Binary && mayTrap(m)
+			})
+			return false
+		case n.Private:
+			same = false
 		case n.Kind == ast.Name:
 			same = same && s.scope.Sees(n.Var) && !s.assigned(n.Var)
 		case n.Varying != nil && n.Varying.Text != "":

@@ -61,6 +61,10 @@ func (a *Analysis) relateRoots(x, y *flow.Value, scope *flow.Loop, assumed map[[
 		return relation{kind: same}
 	case isChoice(x) || isChoice(y):
 		return a.relateChoices(x, y, scope, assumed)
+	case a.ownerOf(x) != nil && a.ownerOf(y) != nil:
+		return a.relateBlocks(x, y, scope)
+	case a.liesOutside(x, y) || a.liesOutside(y, x):
+		return relation{kind: apart}
 	case loadOf(x) != nil && loadOf(y) != nil:
 		if r, related := a.relateLoads(loadOf(x), loadOf(y), scope); related {
 			return r

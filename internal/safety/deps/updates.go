@@ -31,7 +31,7 @@ func updateForm(n *ast.Node) (string, *ast.Node) {
 		if op != "-" && ast.Format(read) != ast.Format(target) {
 			read, operand = operand, read
 		}
-		if ast.Format(read) != ast.Format(target) || value.Parenthesised || read.Parenthesised != target.Parenthesised {
+		if ast.Format(read) != ast.Format(target) || target.Any(isInlined) || value.Parenthesised || read.Parenthesised != target.Parenthesised {
 			return "", nil
 		}
 	}
@@ -43,6 +43,11 @@ func updateForm(n *ast.Node) (string, *ast.Node) {
 		return "", nil
 	}
 	return updateOps[op], read
+}
+
+// isInlined reports whether a node stands for a call, which a compiler does not take for the same element as another.
+func isInlined(n *ast.Node) bool {
+	return n.Spelt != "" || n.Private || n.Kind == ast.Member && n.Field.Getter != ""
 }
 
 // updateOf finds the store of the update statement to which an access belongs, or nil.
@@ -115,7 +120,7 @@ const maxReducedElements = 4096
 // reducibleSection names a root in a reduction clause, if the loop only updates it, by name, and it is small.
 func (s *search) reducibleSection(root *flow.Value, v *Verdict) *ast.Node {
 	variable := root.Var
-	if variable == nil || root.Op != flow.Object && root.Op != flow.Input || s.scope.Before.ValueOf(variable) != root || s.scope.PhiOf(variable) != nil {
+	if variable == nil || variable.Name == "this" || root.Op != flow.Object && root.Op != flow.Input || s.scope.Before.ValueOf(variable) != root || s.scope.PhiOf(variable) != nil {
 		return nil
 	}
 	var accesses []*flow.Access

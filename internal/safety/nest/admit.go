@@ -276,6 +276,8 @@ func (r *reader) call(n *ast.Node) bool {
 		r.refuse(n, "the call through %s may do anything", n.Text)
 	case n.Func.Elsewhere != nil && !r.code.Whole.Small(n.Func.Elsewhere):
 		r.refuse(n, "%s and its callees are too large to follow", n.Text)
+	case n.Func.Def == nil && n.Func.Doubt != nil && n.Func.Doubt.Refuses:
+		r.refuse(n, "%s", n.Func.Doubt.Text)
 	case library == nil && n.Func.Def == nil:
 		r.refuse(n, "%s is defined elsewhere, so it may keep state or write to memory", n.Text)
 	case library == nil:
@@ -283,8 +285,6 @@ func (r *reader) call(n *ast.Node) bool {
 		r.refuse(n, "alloca takes stack that a thread may not have")
 	case library.Effect == libc.Checks && r.code.Effects(n.Kids...).Changes():
 		r.refuse(n, "an assertion changes something, which not every build does")
-	case r.code.CPlusPlus && library.Name == "abs" && len(n.Kids) > 0 && !n.Kids[0].Type.Integer():
-		r.refuse(n, "abs may be overloaded")
 	case library.Effect == libc.Stateful:
 		// Its stream is no part of the computation.
 		for _, arg := range n.Kids {

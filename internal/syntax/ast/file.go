@@ -88,6 +88,8 @@ type Var struct {
 	// Suspect marks a name that unparsed code may have declared or aliased.
 	Suspect  bool
 	Register bool
+	// Unnamed marks a variable that a patch cannot name, such as a temporary.
+	Unnamed bool
 	// DeclareTarget marks a variable of which a device has its own lasting copy.
 	DeclareTarget bool
 	Doubt         *Doubt
@@ -108,6 +110,8 @@ func (v *Var) Fixed() bool {
 // Function is a declared function. Def is nil if the file does not define it.
 type Function struct {
 	Name   string
+	// Signature tells apart the overloads and instances of one Name. It is "" for a function that C can call.
+	Signature string
 	Result *Type
 	Params []*Var
 	Def    *Node
@@ -119,6 +123,13 @@ type Function struct {
 	// NameSpan is the name in the definition.
 	NameSpan Span
 
+	// Template marks an instance of one, and Supposed one that nothing asks for.
+	Template, Supposed bool
+	// Library marks the model of a function of the standard library.
+	Library bool
+	// Enclosed marks a lambda whose text is in a loop of another function.
+	Enclosed bool
+
 	Static        bool
 	AddressTaken  bool
 	DeclareTarget bool
@@ -126,6 +137,8 @@ type Function struct {
 	Damaged bool
 	// Sees reports whether a macro or enumerator can be named anywhere in the function.
 	Sees func(symbol string) bool
+	// Hides, unless it is nil, reports whether the name of a lasting variable means something else in the function.
+	Hides func(v *Var) bool
 	// Doubt is about the function as a callee, and Doubts about parts of its body.
 	Doubt  *Doubt
 	Doubts []*Doubt
@@ -139,12 +152,21 @@ type Function struct {
 
 // Symbol identifies a defined function among linked files. An edited copy has that of its original.
 type Symbol struct {
-	File *File
-	Name string
+	File            *File
+	Name, Signature string
 }
 
 // Symbol is the function's.
-func (f *Function) Symbol() Symbol { return Symbol{f.File, f.Name} }
+func (f *Function) Symbol() Symbol { return Symbol{f.File, f.Name, f.Signature} }
+
+// IsCalled reports whether a user may mean the function by a name: its own, with or without its first qualifiers and its Signature.
+func (f *Function) IsCalled(name string) bool {
+	name = strings.ReplaceAll(name, " ", "")
+	return slices.ContainsFunc([]string{f.Name, f.Name + f.Signature}, func(own string) bool {
+		own = strings.ReplaceAll(own, " ", "")
+		return own == name || strings.HasSuffix(own, "::"+name)
+	})
+}
 
 // Definition is the function with its body, in whichever linked file that is, or nil.
 func (f *Function) Definition() *Function {

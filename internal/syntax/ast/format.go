@@ -1,6 +1,7 @@
 package ast
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -39,6 +40,12 @@ func spell(n *Node) (string, int) {
 		}
 		return n.Varying.Text, postfixLevel
 	}
+	if n.Spelt != "" {
+		return n.Spelt, postfixLevel
+	}
+	if n.IsReference() {
+		return "&" + referent(n), prefixLevel
+	}
 	if n.Symbol != "" {
 		// A macro's body need not be in parentheses, so its name binds as its body does.
 		bare := *n
@@ -65,6 +72,9 @@ func spell(n *Node) (string, int) {
 	case Unary:
 		return n.Op + format(n.Kids[0], postfixLevel), prefixLevel
 	case Deref:
+		if n.Kids[0].IsReference() {
+			return referent(n.Kids[0]), postfixLevel
+		}
 		return "*" + format(n.Kids[0], prefixLevel), prefixLevel
 	case AddrOf:
 		return "&" + format(n.Kids[0], prefixLevel), prefixLevel
@@ -88,11 +98,21 @@ func spell(n *Node) (string, int) {
 	case Ternary:
 		return format(n.Kids[0], ternaryLevel+1) + " ? " + format(n.Kids[1], ternaryLevel+1) + " : " + format(n.Kids[2], ternaryLevel+1), ternaryLevel
 	case Index:
-		return format(n.Kids[0], postfixLevel) + "[" + Format(n.Kids[1]) + "]", postfixLevel
+		array := n.Kids[0]
+		if array.Kind == Member && array.Field.Getter == "data()" {
+			array = recordOf(array)
+		}
+		return format(array, postfixLevel) + "[" + Format(n.Kids[1]) + "]", postfixLevel
 	case Section:
+		if n.Kids[0].IsReference() {
+			return referent(n.Kids[0]), postfixLevel
+		}
 		return format(n.Kids[0], postfixLevel) + "[" + format(n.Kids[1], ternaryLevel+1) + ":" + format(n.Kids[2], ternaryLevel+1) + "]", postfixLevel
 	case Member:
-		return format(n.Kids[0], postfixLevel) + n.Op + n.Field.Name, postfixLevel
+		if n.Field.Base {
+			return spell(recordOf(n))
+		}
+		return member(n), postfixLevel
 	case Call:
 		args := make([]string, len(n.Kids))
 		for i, kid := range n.Kids {
@@ -101,6 +121,33 @@ func spell(n *Node) (string, int) {
 		return n.Text + "(" + strings.Join(args, ", ") + ")", postfixLevel
 	}
 	return "...", postfixLevel
+}
+
+// referent spells what a reference stands for.
+func referent(reference *Node) string {
+	if reference.Kind == Name {
+		return reference.Var.Name
+	}
+	return member(reference)
+}
+
+// recordOf is the record that holds a member.
+func recordOf(member *Node) *Node {
+	if member.Op == "." {
+		return member.Kids[0]
+	}
+	return &Node{Kind: Deref, Type: member.Kids[0].Type.Target(), Kids: member.Kids}
+}
+
+func member(n *Node) string {
+	name := cmp.Or(n.Field.Getter, n.Field.Name)
+	for n.Kids[0].Kind == Member && n.Kids[0].Field.Base {
+		n = n.Kids[0]
+	}
+	if n.Kids[0].IsReference() {
+		return referent(n.Kids[0]) + "." + name
+	}
+	return format(n.Kids[0], postfixLevel) + n.Op + name
 }
 
 var integerNames = map[int64]string{1: "char", 2: "short", 4: "int", 8: "long", 16: "__int128"}

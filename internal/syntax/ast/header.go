@@ -16,6 +16,9 @@ type Header struct {
 	Declares bool
 }
 
+// Range names the variables that a loop over a range sets once, before its index.
+const Range = "the range"
+
 var mirrored = map[string]string{"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
 
 // Canonical reads a loop's header, or says why no directive can precede it.
@@ -25,8 +28,8 @@ func Canonical(loop *Node) (Header, string) {
 		return h, "OpenMP shares out only for loops"
 	}
 	switch init := loop.Init(); {
-	case init.Kind == DeclList && len(init.Kids) == 1 && init.Kids[0].Kids[0].Kind != Empty:
-		h.Index, h.Start, h.Declares = init.Kids[0].Var, init.Kids[0].Kids[0], true
+	case init.Kind == DeclList && (len(init.Kids) == 1 || init.Body().Var.Unnamed && init.Kids[0].Var.Name == Range) && init.Body().Kids[0].Kind != Empty:
+		h.Index, h.Start, h.Declares = init.Body().Var, init.Body().Kids[0], true
 	case init.Kind == Assign && init.Op == "" && init.Kids[0].Kind == Name:
 		h.Index, h.Start = init.Kids[0].Var, init.Kids[1]
 	default:

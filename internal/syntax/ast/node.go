@@ -67,7 +67,11 @@ type Node struct {
 	Parenthesised bool
 	// Unsettled marks a leaf whose value the text does not settle.
 	Unsettled bool
-	Varying   *Varying
+	// Private marks a member that the source cannot name here, since it is from an inlined accessor.
+	Private bool
+	Varying *Varying
+	// Spelt is the call that the node is the inlined code of.
+	Spelt string
 
 	Var   *Var      // of a Name or Decl
 	Func  *Function // of a Call whose callee is named, or of the StringLit that stands for a function's address
@@ -91,6 +95,8 @@ type LoopInfo struct {
 	Pinned string
 	Trips  *Node // from a "loopcast: trips" comment
 	Ignore bool  // from a "loopcast: ignore" comment
+	// Iterates marks a loop over a range or an iterator, whose index the source does not have as a number.
+	Iterates bool
 }
 
 // Nothing is the shared Empty node.
@@ -144,6 +150,9 @@ func (n *Node) Target() *Node {
 
 // Is reports whether the node is the name of v.
 func (n *Node) Is(v *Var) bool { return n != nil && n.Kind == Name && n.Var == v }
+
+// IsReference reports whether the node is the pointer that a reference variable or member holds.
+func (n *Node) IsReference() bool { return n.Type.Reference && (n.Kind == Name || n.Kind == Member) }
 
 // Base is the variable from which an lvalue or array section starts, or nil.
 func (n *Node) Base() *Var {
@@ -260,7 +269,7 @@ func SpanOf(statements []*Node) Span {
 // WithKids is a copy of a node with other children.
 func (n *Node) WithKids(kids ...*Node) *Node {
 	copied := *n
-	copied.Kids = kids
+	copied.Kids, copied.Spelt = kids, ""
 	return &copied
 }
 

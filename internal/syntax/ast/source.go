@@ -1,4 +1,4 @@
-// Package ast is the typed tree of a C file. Every node keeps its place in the
+// Package ast is the typed tree of a C file, or of a C++ file lowered to C. Every node keeps its place in the
 // original bytes. A tree is never changed once parsed, so goroutines share it.
 package ast
 

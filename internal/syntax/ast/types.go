@@ -29,12 +29,19 @@ type Type struct {
 	Restrict bool
 	// Enum marks an enumeration. Compilers make it unsigned unless it has a Negative enumerator.
 	Enum, Negative bool
+	// Reference marks a pointer that the source writes as what it points to.
+	Reference bool
+	// Name tells apart types that C++ does and C need not, such as long long, an enumeration or an Iterator.
+	Name           string
 	Variance       Variance
 	Doubt          *Doubt
 	Elem           *Type   // what is pointed to, held or returned
 	Len            *Node   // an array's length; nil if it is not given
 	Layout         *Layout // a struct's or union's members, shared by every mention of its tag
 }
+
+// Iterator is the Name of a pointer that stands for a container's iterator.
+const Iterator = "iterator"
 
 // Layout lists the members of a struct or union.
 type Layout struct {
@@ -43,6 +50,12 @@ type Layout struct {
 	Complete    bool
 	// Inexact is set if a compiler, or another build, may give another size.
 	Inexact bool
+	// Memberwise marks a record that compilers copy member by member, and so keep in registers.
+	Memberwise bool
+	// Constructed marks one that code of its own makes, copies or ends, so that no clause can.
+	Constructed bool
+	// Container marks one that has only scalars, of which one Owns a block.
+	Container bool
 }
 
 // Field is a member of a struct or union.
@@ -54,6 +67,12 @@ type Field struct {
 	Guessed bool
 	// Overlaid marks a member that shares its storage with another.
 	Overlaid bool
+	// Base marks the part of a record that it inherits, which the source does not name.
+	Base bool
+	// Owns marks a pointer to a block that no other such member points to.
+	Owns bool
+	// Getter is the call, such as size(), by which the source reads a member of a library's class.
+	Getter string
 }
 
 // The basic types.
@@ -142,7 +161,10 @@ func (l *Layout) Initialised(list *Node) []*Field {
 			next = slices.IndexFunc(l.Fields, func(f *Field) bool { return f.Name == element.Text })
 			element = element.Kids[0]
 		}
-		if next < 0 || next >= len(l.Fields) || l.Fields[next].Type.Aggregate() && element.Kind != InitList {
+		if next < 0 || next >= len(l.Fields) {
+			break
+		}
+		if t := l.Fields[next].Type; t.Aggregate() && element.Kind != InitList && (t.Layout == nil || t.Layout != element.Type.Layout) {
 			break
 		}
 		members[i] = l.Fields[next]

@@ -105,13 +105,14 @@ var table = sync.OnceValue(func() map[string]*Function {
 
 // Callee returns the library function that a Call node calls, or nil.
 func Callee(call *ast.Node) *Function {
-	if call.Func == nil || call.Func.Definition() != nil || call.Func.Static {
+	if call.Func == nil || call.Func.Definition() != nil || call.Func.Static || call.Func.Signature != "" {
 		return nil
 	}
-	return named(call.Text)
+	return Named(call.Text)
 }
 
-func named(name string) *Function {
+// Named finds a library function, or returns nil.
+func Named(name string) *Function {
 	bare, prefixed := strings.CutPrefix(name, "__builtin_")
 	if f := table()[bare]; f != nil && (prefixed || !f.Builtin) {
 		return f
@@ -121,7 +122,7 @@ func named(name string) *Function {
 
 // IsArithmetic reports whether a name is that of a library function which only computes its result.
 func IsArithmetic(name string) bool {
-	f := named(name)
+	f := Named(name)
 	return f != nil && f.Effect == Pure
 }
 

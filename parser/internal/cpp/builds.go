@@ -156,7 +156,7 @@ func (p *preprocessor) skipDirective(f *inputFile, name string, rest []Token) {
 		}
 	case "include", "include_next", "import":
 		header, _ := headerName(rest)
-		_, standard := standardHeader(header)
+		_, standard := standardHeader(header, p.options.CPlusPlus)
 		branch.Includes = branch.Includes || !standard
 	case "pragma":
 		branch.Pragmas = true

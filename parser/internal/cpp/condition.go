@@ -123,6 +123,8 @@ func (c *condition) operand() integer {
 	case t.Text == "-" || t.Text == "+" || t.Text == "~" || t.Text == "!":
 		inner := c.operand()
 		return integer{ast.FoldUnary(t.Text, inner.value), inner.unsigned && t.Text != "!"}
+	case t.Text == "true":
+		return integer{value: 1}
 	case t.Kind == Ident:
 		// An undefined name is 0, and so is a call of one, such as __has_feature(x).
 		if len(c.tokens) > 0 && c.tokens[0].Text == "(" {

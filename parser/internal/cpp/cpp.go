@@ -32,6 +32,8 @@ type Options struct {
 	Search        Search
 	OtherSearches []Search
 	CPlusPlus     bool
+	// Prelude, unless it is nil, is read first, before any macro is defined.
+	Prelude *ast.Source
 	ReadFile      func(path string) ([]byte, error)
 }
 
@@ -73,6 +75,9 @@ type Output struct {
 	// Lines holds the directives of the file itself, other than pragmas.
 	Lines      []ast.Span
 	Inclusions []*ast.Inclusion
+	// Standard holds the standard headers that were included. Incomplete is set if any other could not be read.
+	Standard   map[string]bool
+	Incomplete bool
 }
 
 type preprocessor struct {
@@ -98,7 +103,7 @@ type preprocessor struct {
 
 func newPreprocessor(options Options) *preprocessor {
 	return &preprocessor{
-		Output:       Output{Unstable: map[string]bool{}, DefinedAt: map[string]int{}, MacroNames: map[string]bool{}},
+		Output:       Output{Unstable: map[string]bool{}, DefinedAt: map[string]int{}, MacroNames: map[string]bool{}, Standard: map[string]bool{}},
 		options:      options,
 		macros:       map[string]*macro{},
 		headers:      map[string]*header{},
@@ -116,14 +121,19 @@ func Run(source *ast.Source, options Options) (*Output, error) {
 	p.noteInclusion()
 	p.push(ast.NewSource("<command line>", commandLine(options)), nil, fromBuild)
 	p.push(ast.NewSource("<built in>", builtIn(options)), nil, fromStandard)
+	if options.Prelude != nil {
+		p.push(options.Prelude, nil, fromStandard)
+	}
 
 	in := &expander{p: p, fromFiles: true}
 	for t := in.next(); t.Kind != End && p.fatal == nil; t = in.next() {
 		switch {
 		case t.Text == "_Pragma":
 			p.pragmaOperator(in, t)
-		case len(p.Tokens) == MaxTokens:
+		case len(p.Tokens) >= MaxTokens:
 			p.fail(t.Span, "the file and its headers hold more than %d tokens", MaxTokens)
+		case t.Text == ">>" && options.CPlusPlus:
+			p.Tokens = append(p.Tokens, halves(t)...)
 		default:
 			p.Tokens = append(p.Tokens, t)
 		}
@@ -132,6 +142,14 @@ func Run(source *ast.Source, options Options) (*Output, error) {
 		return nil, p.fatal
 	}
 	return &p.Output, nil
+}
+
+// halves splits >>, which may close two lists of a template's arguments.
+func halves(shift Token) []Token {
+	shift.Text = ">"
+	second := shift
+	second.spaced = false
+	return []Token{shift, second}
 }
 
 func builtIn(options Options) []byte {

@@ -35,7 +35,7 @@ func (p *preprocessor) push(source *ast.Source, h *header, from origin) {
 		p.fail(start, "the file holds a NUL byte, so it is binary or UTF-16: save it as UTF-8 text")
 	default:
 		l := newLexer(source)
-		l.onComment = p.comment
+		l.cplusplus, l.onComment = p.options.CPlusPlus, p.comment
 		l.onProblem = func(span ast.Span, message string) { p.warn(span, "%s", message) }
 		p.files = append(p.files, &inputFile{lexer: l, header: h, lineStart: true, origin: from})
 	}
@@ -78,6 +78,10 @@ func (p *preprocessor) include(directive string, tokens []Token, span ast.Span) 
 	h, resume := p.findHeader(p.options.Search, wanted)
 	if quoted && (h == nil || h.err != nil) {
 		p.distrustConstants()
+	}
+	p.Incomplete = p.Incomplete || h == nil || h.err != nil
+	if h != nil && h.standard {
+		p.Standard[name] = true
 	}
 	switch {
 	case h == nil:
@@ -174,7 +178,7 @@ func (p *preprocessor) findHeader(search Search, wanted request) (*header, int) 
 }
 
 func (p *preprocessor) builtInHeader(name string) *header {
-	text, standard := standardHeader(name)
+	text, standard := standardHeader(name, p.options.CPlusPlus)
 	if !standard {
 		return nil
 	}

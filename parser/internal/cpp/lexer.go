@@ -48,6 +48,7 @@ type lexer struct {
 	source    *ast.Source
 	text      string
 	at        int
+	cplusplus bool
 	onComment func(text string, span ast.Span)
 	onProblem func(span ast.Span, message string)
 }
@@ -136,6 +137,9 @@ func (l *lexer) next() Token {
 	if kind == Punct && len(text) == 2 && digraphs[text] != "" {
 		text = digraphs[text]
 	}
+	if kind == Number && l.cplusplus {
+		text = strings.ReplaceAll(text, "'", "")
+	}
 	return Token{Kind: kind, Text: text, Span: l.span(start, end), spaced: spaced}
 }
 
@@ -193,7 +197,9 @@ func (l *lexer) numberEnd(i int) int {
 	for previous := byte(0); ; {
 		b, after := l.peek(i)
 		sign := (b == '+' || b == '-') && (previous|0x20 == 'e' || previous|0x20 == 'p')
-		if !sign && !isWordByte(b) && b != '.' {
+		next, _ := l.peek(after)
+		separator := l.cplusplus && b == '\'' && isWordByte(next)
+		if !sign && !separator && !isWordByte(b) && b != '.' {
 			return i
 		}
 		previous, i = b, after
@@ -207,11 +213,21 @@ func (l *lexer) wordEnd(start int) (Kind, int) {
 			i = after
 			continue
 		}
+		if prefix, raw := strings.CutSuffix(l.text[start:i], "R"); raw && l.cplusplus && b == '"' && len(prefix) <= len("u8") {
+			return String, l.rawEnd(after)
+		}
 		if word := l.text[start:i]; (b == '"' || b == '\'') && (word == "L" || word == "u" || word == "U" || word == "u8") {
 			return l.quotedEnd(i)
 		}
 		return Ident, i
 	}
+}
+
+// rawEnd finds the end of a raw string, given the offset after its quote.
+func (l *lexer) rawEnd(opened int) int {
+	delimiter, body, _ := strings.Cut(l.text[opened:], "(")
+	_, rest, _ := strings.Cut(body, ")"+delimiter+`"`)
+	return len(l.text) - len(rest)
 }
 
 // quotedEnd treats a quote that its line never closes as punctuation, as in "#error don't".
@@ -240,7 +256,7 @@ func (l *lexer) punctEnd(start int) int {
 	case a == '.' && b == '.' && c == '.', (a == '<' || a == '>') && b == a && c == '=':
 		return three
 	case b == '=' && strings.IndexByte("+-*/%&|^<>=!", a) >= 0,
-		b == a && strings.IndexByte("+-&|<>#", a) >= 0,
+		b == a && (strings.IndexByte("+-&|<>#", a) >= 0 || a == ':' && l.cplusplus),
 		b == '>' && (a == '-' || a == ':' || a == '%'),
 		a == '<' && (b == ':' && c != ':' || b == '%'), a == '%' && b == ':':
 		return two

@@ -16,10 +16,12 @@ const predefinedByCompiler = `#define __STDC_HOSTED__ 1
 `
 
 const predefinedInCPlusPlus = `#define __cplusplus 201703L
-#define true 1
-#define false 0
-#define nullptr 0
-#define constexpr const
+#define NULL nullptr
+#define and &&
+#define or ||
+#define not !
+#define not_eq !=
+#define xor ^
 `
 
 const predefined = `#define __STDC__ 1
@@ -73,20 +75,37 @@ var standardMacros = map[string]string{
 var plainHeaders = strings.Fields(`ctype errno fenv locale setjmp signal stdatomic tgmath uchar wchar wctype omp
 	alloca dirent dlfcn fcntl getopt libgen malloc memory pthread sched semaphore strings termios values
 	aio cpuid err execinfo features fnmatch ftw glob grp iconv ifaddrs langinfo netdb numa poll pwd regex search spawn syslog
-	sysexits ucontext utime endian byteswap immintrin x86intrin xmmintrin emmintrin smmintrin arm_neon mpi cblas lapacke fftw3
-	iostream iomanip fstream sstream vector algorithm chrono`)
+	sysexits ucontext utime endian byteswap immintrin x86intrin xmmintrin emmintrin smmintrin arm_neon mpi cblas lapacke fftw3`)
+
+// cPlusPlusHeaders need no definitions either. The parser has its own model of what it reads of them.
+var cPlusPlusHeaders = strings.Fields(`algorithm any array atomic barrier bit bitset charconv chrono codecvt compare complex concepts
+	condition_variable deque exception execution filesystem format forward_list fstream functional future initializer_list iomanip ios iosfwd
+	iostream istream iterator latch limits list locale map mdspan memory mutex new numbers numeric optional ostream queue random ranges ratio
+	regex set shared_mutex span sstream stack stdexcept streambuf string string_view system_error thread tuple type_traits typeindex typeinfo
+	unordered_map unordered_set utility valarray variant vector version`)
+
+// cPlusPlusKeywords are macros only in C.
+var cPlusPlusKeywords = strings.Fields("NULL bool true false alignas alignof noreturn static_assert complex thread_local")
 
 var systemFolders = strings.Fields("sys arpa net netinet linux asm")
 
 // standardHeader returns the built-in text of a standard or POSIX header.
-func standardHeader(name string) (string, bool) {
+func standardHeader(name string, cplusplus bool) (string, bool) {
 	stem, isC := strings.CutSuffix(name, ".h")
+	if slices.Contains(cPlusPlusHeaders, name) {
+		return "", true
+	}
 	if bare := strings.TrimPrefix(name, "c"); !isC && (standardMacros[bare] != "" || slices.Contains(plainHeaders, bare)) {
 		stem = bare
 	}
-	macros := standardMacros[stem]
-	if macros == "" {
+	if standardMacros[stem] == "" {
 		return "", slices.Contains(plainHeaders, stem) || slices.Contains(systemFolders, path.Dir(name))
 	}
-	return "#define " + strings.ReplaceAll(macros, ";", "\n#define ") + "\n", true
+	var text strings.Builder
+	for macro := range strings.SplitSeq(standardMacros[stem], ";") {
+		if word, _, _ := strings.Cut(macro, " "); !cplusplus || !slices.Contains(cPlusPlusKeywords, word) {
+			text.WriteString("#define " + macro + "\n")
+		}
+	}
+	return text.String(), true
 }
