@@ -35,6 +35,8 @@ type lowering struct {
 	allClasses []*class
 	declared   []*function
 	templates  []*template
+	// ownTemplates names those that are not the library's.
+	ownTemplates []string
 	// wanted lists the functions whose bodies are to be lowered, and lowered those that are.
 	wanted, lowered []*function
 	// closures gives the lambda that a variable was initialised with.

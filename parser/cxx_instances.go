@@ -38,6 +38,10 @@ func (x *lowering) declareFunctionTemplate(t *template) {
 		return
 	}
 	name := x.declaredName(s.child("declarator"))
+	if len(name.parts) == 0 {
+		x.failAt(t.first, "this template has no name")
+		return
+	}
 	if owner := x.templateQualifier(name); owner != nil && len(t.params) > 0 {
 		if !t.body.empty() {
 			x.takeComments(t.entry)
@@ -49,6 +53,7 @@ func (x *lowering) declareFunctionTemplate(t *template) {
 		x.specialise(t.entry)
 		return
 	}
+	t.word = name.last().word
 	x.declareInScope(x.newTemplate(t.entry, t.headers[len(t.headers)-1]))
 }
 

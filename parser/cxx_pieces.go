@@ -127,11 +127,13 @@ func (x *lowering) namePiece(pieces []piece, i int) (shown string, end int) {
 	end = name.end
 	isType := x.typeNames[name.last().word] || name.last().word == decltypeWord
 	starts := before == ";" || before == "{" || before == "}"
-	groups := before == "(" && !slices.Contains([]string{"x", "int", "for", "catch", "]", "if", "while", "switch"}, earlier)
+	groups := before == "(" && !slices.Contains([]string{"x", "0", "int", "for", "catch", "]", "if", "while", "switch"}, earlier)
 	endsDeclarator := x.isOneOf(end, "*", "&") && (x.isOneOf(end+1, ")", "const", "__restrict", "__restrict__") || x.text(end+1) == "*" && x.text(end+2) == ")")
 	startsOperand := x.isName(end+1) || at(x.tokens, end+1).Kind == cpp.Number
 	switch {
 	case before == "." || before == "->":
+	case x.text(end) == "::" && x.text(end+1) == "*":
+		return "*", end + 2 // a pointer to a member, which can be declared but not used
 	case name.isPlain() && !isType && (x.classAt(end) == basicType || x.classAt(end) == storageClass || before == "*" && x.isName(end)):
 		x.dropWord(i)
 		return "", end
@@ -139,6 +141,8 @@ func (x *lowering) namePiece(pieces []piece, i int) (shown string, end int) {
 		isType && starts && x.isOneOf(end, "*", "&"),
 		groups && (endsDeclarator || x.text(end) == ")" && (isType || startsOperand)):
 		return "int", end
+	case !isType && x.text(end) == "(" && !slices.Contains([]string{"x", "int", "const", "*", "&", "&&", ","}, before):
+		return "0", end
 	case groups && x.isOneOf(end, ")", "[", "(", "*", "&") && !(isType && x.text(end) == "["):
 		return "0", end
 	}

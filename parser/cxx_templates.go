@@ -144,6 +144,9 @@ func (x *lowering) declareTemplate(e *entry) {
 	default:
 		x.declareFunctionTemplate(t)
 	}
+	if !x.inLibrary(e.first) && t.word != "" {
+		x.ownTemplates = append(x.ownTemplates, t.word)
+	}
 }
 
 func (x *lowering) declareClassTemplate(t *template, text tag) {

@@ -183,6 +183,11 @@ func (x *lowering) qualifyHidden() {
 		}
 		return words
 	}
+	for _, word := range x.ownTemplates {
+		if hidden[word] {
+			x.file.HiddenTemplate = word
+		}
+	}
 	for _, f := range x.lowered {
 		// Code that is not modelled may call a method or an operator without naming it.
 		name := f.tree.Name

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"regexp"
 	"cmp"
 	"slices"
 	"strings"
@@ -35,10 +36,13 @@ func (x *lowering) unknownCall(c call, name, why string) operand {
 	return operand{Node: n}
 }
 
+// brief matches what takes no time worth listing: text, streams, clocks, and the making and ending of objects.
+var brief = regexp.MustCompile(`std::(string|c(out|err|log|in)|\w*stream|set[wpf]|chrono|to_string)|^(throw|catch|the (de|con)structor|the conversion|the copy)`)
+
 func (x *lowering) opaque(span ast.Span, name, why string) *ast.Node {
 	n := made(ast.Call, span, unknownResult)
 	doubt := &ast.Doubt{Span: span, Refuses: true, Text: cmp.Or(why, name+" is not modelled, so it may do anything")}
-	n.Text, n.Func = name, &ast.Function{Name: name, Signature: "(?)", Doubt: doubt}
+	n.Text, n.Func = name, &ast.Function{Name: name, Signature: "(?)", Doubt: doubt, Library: brief.MatchString(name)}
 	return n
 }
 

@@ -75,6 +75,29 @@ func (p *Predictor) Link(ctx context.Context, sources []Source, options LinkOpti
 	return linked, nil
 }
 
+// Headers lists the headers with loops that some C++ files include, for Advise. The files must be from one call of Link.
+// A change to such a loop is written only if it suits every linked file, and every instance of a template.
+func Headers(linked []Source) (headers []Source) {
+	includers := map[*ast.File]*parsed{}
+	var units []*unit.Unit
+	for _, source := range linked {
+		if entry := source.linked; entry != nil && entry.err == nil && entry.includers == nil {
+			includers[entry.unit.File], units = entry, append(units, entry.unit)
+		}
+	}
+	if len(units) == 0 {
+		return nil
+	}
+	for _, u := range units[0].Whole.Headers(units) {
+		// Its warnings are among those of the files that include it, so it has those of an empty file.
+		entry := &parsed{unit: u, includers: includers, subjects: map[subjectKey]*cachedSubject{}}
+		entry.file, entry.err = parser.Parse("", nil, parser.Options{})
+		analysis := opaque.Seal(func() (*unit.Unit, *parser.File, error) { return entry.unit, entry.file, entry.err })
+		headers = append(headers, Source{Path: u.Source.Name, Text: u.Source.Text, linked: entry, analysed: analysis})
+	}
+	return headers
+}
+
 // timelineKey is all that a run's time depends on. Its run stands for the program and its sizes.
 type timelineKey struct {
 	counts       *counts.Run

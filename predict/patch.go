@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/base/opaque"
@@ -82,13 +83,19 @@ func (a *Advice) Check(choices []Choice) (err error) {
 	if len(choices) == 0 {
 		return nil
 	}
-	patched, err := a.source.reread(a.Apply(choices))
-	if err != nil {
-		return err
-	}
-	var applied []emit.Applied
+	applied := map[*parsed][]emit.Applied{}
 	for _, c := range choices {
-		applied = append(applied, c.Option.applied)
+		reader := cmp.Or(a.source.includers[c.Region.fn.File], a.source)
+		applied[reader] = append(applied[reader], c.Option.applied)
 	}
-	return emit.ReadBack(a.source.unit.File, opaque.Open(patched), applied)
+	for reader, own := range applied {
+		patched, err := reader.reread(a.Path(), a.Apply(choices))
+		if err != nil {
+			return err
+		}
+		if err := emit.ReadBack(reader.unit.File, opaque.Open(patched), own); err != nil {
+			return err
+		}
+	}
+	return nil
 }

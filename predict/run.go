@@ -113,8 +113,18 @@ func guessesOf(t *timeline.Timeline, f *counts.Function) counts.Guesses {
 }
 
 func (run *Run) describeFunctions(t *timeline.Timeline) {
-	order := slices.Clone(t.Order)
-	slices.SortStableFunc(order, func(a, b *counts.Function) int { return cmp.Compare(t.Of(b.Function).Self, t.Of(a.Function).Self) })
+	order := slices.DeleteFunc(slices.Clone(t.Order), func(f *counts.Function) bool { return f.Library })
+	self := map[*counts.Function]float64{}
+	for _, f := range slices.Backward(t.Order) {
+		time := t.Of(f.Function)
+		self[f] = time.Self
+		for i, s := range f.Sites {
+			if s.Callee != nil && s.Callee.Library && time.Callees[i] > 0 {
+				self[f] += time.Callees[i] * self[s.Callee] / t.Of(s.Callee.Function).Inclusive
+			}
+		}
+	}
+	slices.SortStableFunc(order, func(a, b *counts.Function) int { return cmp.Compare(self[b], self[a]) })
 	index, uncounted, guessed := map[*counts.Function]int{}, map[string]float64{}, 0.0
 	for i, f := range order {
 		index[f] = i
@@ -122,14 +132,14 @@ func (run *Run) describeFunctions(t *timeline.Timeline) {
 	for _, f := range order {
 		time := t.Of(f.Function)
 		out := Function{Function: f.Name, File: f.NameSpan.File(), Line: f.NameSpan.Line(), Calls: f.Calls, Callees: map[int]float64{}}
-		out.Seconds, out.SelfSeconds, out.Guessed = time.Inclusive, time.Self, guessesOf(t, f) != 0
+		out.Seconds, out.SelfSeconds, out.Guessed = time.Inclusive, self[f], guessesOf(t, f) != 0
 		if out.Guessed {
-			guessed += time.Self
+			guessed += self[f]
 		}
 		for i, s := range f.Sites {
 			if s.Callee == nil {
 				uncounted[s.Node.Text] += s.Count
-			} else if time.Callees[i] > 0 {
+			} else if time.Callees[i] > 0 && !s.Callee.Library {
 				out.Callees[index[s.Callee]] += time.Callees[i]
 			}
 		}

@@ -460,7 +460,7 @@ func (s *search) rehost(p *placed) {
 }
 
 func (s *search) option(p placed) Option {
-	v := s.guardAgainstGuess(p)
+	v := s.fn.ForAll(s.site, s.guardAgainstGuess(p))
 	o := Option{Device: p.machine.Name, Class: string(p.machine.Class), Variant: p.recipe.String(), Prediction: p.Prediction, Edits: []Edit{},
 		Assumptions: p.Assumptions, Compounds: p.Compounds, machine: p.machine, threaded: p.recipe.Base >= schedule.CPU, offloads: p.recipe.Base == schedule.GPU}
 	o.fuses = p.recipe.Fuse && !o.offloads

@@ -15,9 +15,11 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/parser"
+	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
-// Source is a C file.
+// Source is a C or C++ file.
 type Source struct {
 	// Path names the file, and locates the headers that it includes with quotes. It is read unless Text is given.
 	Path string
@@ -43,8 +45,10 @@ type parsed struct {
 	err  error
 	// headers holds each file that parsing asked for, or nil if it could not be read.
 	headers map[string][]byte
-	// reread parses other text as this source's, with the same flags and headers.
-	reread func(text []byte) (*parser.File, error)
+	// reread parses the source again, with other text for itself or for the header at a path.
+	reread func(path string, text []byte) (*parser.File, error)
+	// includers holds, for a header, the sources that its functions were read in.
+	includers map[*ast.File]*parsed
 	// weight stands for the memory that the entry holds.
 	weight int
 
@@ -147,8 +151,18 @@ func (c *sourceCache) parse(entry *parsed, s Source) {
 			return text, err
 		}},
 	)
-	entry.reread = func(text []byte) (*parser.File, error) {
-		return parser.Parse(s.Path, text, parser.Options{Flags: s.Flags, OtherFlags: s.OtherFlags, ReadFile: c.read})
+	entry.reread = func(path string, text []byte) (*parser.File, error) {
+		options := parser.Options{Flags: s.Flags, OtherFlags: s.OtherFlags, ReadFile: c.read}
+		if path == s.Path {
+			return parser.Parse(s.Path, text, options)
+		}
+		options.ReadFile = func(header string) ([]byte, error) {
+			if files.Real(header) == files.Real(path) {
+				return text, nil
+			}
+			return c.read(header)
+		}
+		return parser.Parse(s.Path, opaque.Open(entry.file).Source.Text, options)
 	}
 	if entry.err == nil {
 		opaque.Open(entry.file).Toolchain = cmp.Or(opaque.Open(entry.file).Toolchain, c.usual)

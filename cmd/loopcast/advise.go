@@ -37,7 +37,7 @@ func adviseCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "advise PATH...",
 		Short: "Rank changes and devices for every loop nest",
-		Long: `Read some C files or folders as one program, say where the time of its run goes, and
+		Long: `Read some C or C++ files or folders as one program, say where the time of its run goes, and
 rank the safe changes and the devices for every loop nest. "-" is standard input.
 A patch holds the best changes that clear --min-speedup and --min-time. It offloads
 only to a GPU that --device or the settings name. "--device all" ranks every built-in device.`,

@@ -20,7 +20,7 @@ func eachLinked[T any](ctx context.Context, p *project, predictor *predict.Predi
 	if err != nil {
 		return nil, err
 	}
-	return eachSource(p, sources, job)
+	return eachSource(p, p.withHeaders(sources, args), job)
 }
 
 // eachSource does a job for each file, on every core, and returns the results in order.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"cmp"
 	"context"
 	"slices"
@@ -55,6 +56,26 @@ func (p *project) link(ctx context.Context, predictor *predict.Predictor, source
 		return nil, err
 	}
 	return linked[:own], nil
+}
+
+// withHeaders adds the project's own C++ headers that have loops. One that is named, and that a source includes, is read as that sees it.
+func (p *project) withHeaders(sources []predict.Source, args []string) []predict.Source {
+	folders := []string{"."}
+	for _, source := range sources {
+		folders = append(folders, filepath.Dir(source.Path))
+	}
+	for _, header := range predict.Headers(sources) {
+		path := files.Real(header.Path)
+		holds := func(folder string) bool { _, inside := files.Within(files.Real(folder), path); return inside }
+		named := slices.IndexFunc(sources, func(s predict.Source) bool { return files.Real(s.Path) == path })
+		switch {
+		case named >= 0 && files.IsHeader(path):
+			sources[named] = header
+		case named < 0 && p.config.Covers(header.Path) && (slices.ContainsFunc(folders, holds) || slices.ContainsFunc(args, holds)):
+			sources = append(sources, header)
+		}
+	}
+	return sources
 }
 
 // shortest names a file from the working directory, if it is under that.

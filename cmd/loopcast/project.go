@@ -298,7 +298,7 @@ func (p *project) expand(args []string) (paths []string) {
 			p.fail(err)
 		}
 		if found = slices.DeleteFunc(found, func(path string) bool { return !p.config.Covers(path) }); len(found) == 0 {
-			say("%s: warning: has no C file to read", arg)
+			say("%s: warning: has no C or C++ file to read", arg)
 			p.failed = p.failed || p.strict
 		}
 		paths = append(paths, found...)

@@ -18,21 +18,31 @@ import (
 // what a profile lacks: sizes, the targets of pointers, and the loops in macros.
 type counter struct {
 	run, estimate *counts.Run
+	// counted gives the function that has each one's counts.
+	counted map[*ast.Function]*counts.Function
 	// The rest is for one function.
 	*source
 	function *counts.Function
 	text     *ast.Source
 	regions  []region
+	// open lists the functions of the library that are being counted.
+	open []*ast.Function
 	// indirect holds the calls whose callees are not named.
 	indirect map[*counts.Function][]*counts.Site
 }
 
 // Count gives the counts of the profiled run of some functions.
 func (p *Profile) Count(functions []*ast.Function, estimate *counts.Run) *counts.Run {
-	c := &counter{run: counts.New(estimate.Entry), estimate: estimate, indirect: map[*counts.Function][]*counts.Site{}}
+	c := &counter{run: counts.New(estimate.Entry), estimate: estimate, counted: map[*ast.Function]*counts.Function{}, indirect: map[*counts.Function][]*counts.Site{}}
 	c.run.Profiled, c.run.Guess, c.run.Taken, c.run.Unknowns = true, estimate.Guess, estimate.Taken, estimate.Unknowns
-	found, seen, missing := map[*ast.Source]*source{}, map[*function]bool{}, map[string]bool{}
+	found, seen, missing := map[*ast.Source]*source{}, map[*function]*counts.Function{}, map[string]bool{}
 	var ran []*counts.Function
+	// Of the readings of one text, the one that seems to run most takes the counts of all.
+	functions = slices.DeleteFunc(slices.Clone(functions), func(fn *ast.Function) bool { return fn.Library })
+	seemingCalls := func(fn *ast.Function) float64 {
+		return float64(ast.Truth(fn.File.CPlusPlus)) * cmp.Or(estimate.Of(fn), &counts.Function{}).Calls
+	}
+	slices.SortStableFunc(functions, func(a, b *ast.Function) int { return cmp.Compare(seemingCalls(b), seemingCalls(a)) })
 	for _, fn := range functions {
 		text := fn.Def.Span.Source
 		if _, looked := found[text]; !looked {
@@ -40,9 +50,12 @@ func (p *Profile) Count(functions []*ast.Function, estimate *counts.Run) *counts
 		}
 		if found[text] == nil {
 			missing[text.Name] = missing[text.Name] || estimate.Of(fn) != nil
-		} else if f := found[text].functions[fn.Name]; f != nil && f.calls > 0 && !seen[f] {
-			seen[f] = true
-			ran = append(ran, c.start(fn, f.calls))
+		} else if f := found[text].countsOf(fn); f.ran() {
+			if seen[f] == nil {
+				seen[f] = c.start(fn, f.calls)
+				ran = append(ran, seen[f])
+			}
+			c.counted[fn] = seen[f]
 		}
 	}
 	for _, f := range ran {
@@ -75,6 +88,9 @@ func (c *counter) start(fn *ast.Function, calls float64) *counts.Function {
 
 // at is how often a statement starts, if the profile tells it apart from the one around it.
 func (c *counter) at(n, around *ast.Node) (float64, bool) {
+	if n.Kind == ast.Block && n.Buried && around.IsLoop() && around.Loop.Iterates {
+		n = n.Body() // what comes before only names the element
+	}
 	if n.Span.Source != c.text || n.Buried || n.Kind == ast.Empty {
 		return 0, false
 	}
@@ -198,7 +214,8 @@ func (c *counter) loop(n *ast.Node, entries float64) {
 	default:
 		l.Iterations, l.Guesses = entries*loops.DefaultTrips, counts.OnData
 	}
-	c.run.Loops[n.Loop] = l
+	total := cmp.Or(c.run.Loops[n.Loop], &counts.Loop{})
+	c.run.Loops[n.Loop] = &counts.Loop{Entries: total.Entries + l.Entries, Iterations: total.Iterations + l.Iterations, Guesses: l.Guesses}
 	c.calls(n.Init(), entries)
 	c.calls(n.Cond(), entries+l.Iterations)
 	c.calls(n.Step(), l.Iterations)
@@ -218,12 +235,28 @@ func (c *counter) calls(expression *ast.Node, reached float64) {
 			c.function.Operators += reached
 		}
 		switch callee := program.Callee(n); {
-		case callee != nil && c.run.Of(callee) != nil:
-			c.function.Site(n, c.run.Of(callee)).Count += reached
+		case callee != nil && callee.Library:
+			c.function.Site(n, c.library(callee, reached)).Count += reached
+		case c.counted[callee] != nil:
+			c.function.Site(n, c.counted[callee]).Count += reached
 		case n.Kind == ast.Call && callee == nil && libc.Callee(n) == nil:
 			c.indirect[c.function] = append(c.indirect[c.function], &counts.Site{Node: n, Count: reached})
 		}
 	}
+}
+
+// library counts some calls of the model of a library's function, whose lines no profile has.
+func (c *counter) library(fn *ast.Function, calls float64) *counts.Function {
+	f := c.run.Of(fn)
+	if f == nil {
+		f = c.start(fn, 0)
+	}
+	f.Calls += calls
+	if inner := *c; !slices.Contains(c.open, fn) {
+		inner.source, inner.function, inner.text, inner.regions, inner.open = &source{}, f, nil, nil, append(slices.Clip(c.open), fn)
+		inner.statement(fn.Def.Body(), calls)
+	}
+	return f
 }
 
 // linkIndirect gives the calls of each function that no named call accounts for to the sites that the estimate found for it.

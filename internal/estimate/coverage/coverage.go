@@ -30,6 +30,8 @@ type Profile struct {
 type source struct {
 	name      string
 	functions map[string]*function
+	// placed holds the functions by their first and last lines, since C++ has many of one name.
+	placed map[[2]int]*function
 	lines     map[int]*line
 	// regions is llvm-cov's, in place of lines.
 	regions []region
@@ -116,17 +118,38 @@ func (p *Profile) add(name string, text []byte) error {
 func (p *Profile) sourceNamed(name string) *source {
 	name = filepath.ToSlash(filepath.Clean(name))
 	if p.sources[name] == nil {
-		p.sources[name] = &source{name: name, functions: map[string]*function{}, lines: map[int]*line{}}
+		p.sources[name] = &source{name: name, functions: map[string]*function{}, placed: map[[2]int]*function{}, lines: map[int]*line{}}
 	}
 	return p.sources[name]
 }
 
 func (s *source) addCalls(name string, f function) {
+	lines, placed := [2]int{f.first, f.last}, f
+	if earlier := s.placed[lines]; earlier != nil {
+		placed.calls += earlier.calls
+	}
 	if earlier := s.functions[name]; earlier != nil {
 		f.calls += earlier.calls
 	}
-	s.functions[name] = &f
+	s.functions[name], s.placed[lines] = &f, &placed
 }
+
+// countsOf finds a function's counts, or returns nil. A C++ function has those of all instances of its text.
+func (s *source) countsOf(fn *ast.Function) *function {
+	if s == nil {
+		return nil
+	} else if !fn.File.CPlusPlus {
+		return s.functions[fn.Name]
+	}
+	for first := fn.Def.Line(); first <= fn.Def.Body().Line(); first++ {
+		if f := s.placed[[2]int{first, fn.Def.Span.EndLine()}]; f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+func (f *function) ran() bool { return f != nil && f.calls > 0 }
 
 // find is the profile's file whose path ends most like a source's, or nil.
 func (p *Profile) find(of *ast.Source) (best *source) {
@@ -145,8 +168,7 @@ func (p *Profile) find(of *ast.Source) (best *source) {
 
 // Ran reports whether the profile has calls of a function.
 func (p *Profile) Ran(fn *ast.Function) bool {
-	s := p.find(fn.Def.Span.Source)
-	return s != nil && s.functions[fn.Name] != nil && s.functions[fn.Name].calls > 0
+	return p.find(fn.Def.Span.Source).countsOf(fn).ran()
 }
 
 // Check refuses a profile that is of other files, or of these as they once were.
@@ -161,7 +183,7 @@ func (p *Profile) Check(linked []*ast.File) error {
 			if err := s.check(fn); err != nil {
 				return fmt.Errorf("%s: is stale, so profile the program again: %w", p.Path, err)
 			}
-			ran = ran || s.functions[fn.Name] != nil && s.functions[fn.Name].calls > 0
+			ran = ran || s.countsOf(fn).ran()
 		}
 	}
 	if !ran {
@@ -173,7 +195,9 @@ func (p *Profile) Check(linked []*ast.File) error {
 
 func (s *source) check(fn *ast.Function) error {
 	f := s.functions[fn.Name]
-	if f == nil {
+	if fn.File.CPlusPlus {
+		return s.checkPlaced(fn)
+	} else if f == nil {
 		// The compiler drops an inline function that nothing calls. Any other is new, or lies where another was.
 		for name, other := range s.functions {
 			if fn.NameSpan.Line() <= other.last && other.first <= fn.Def.Span.EndLine() && fn.File.Function(name) == nil {
@@ -188,6 +212,20 @@ func (s *source) check(fn *ast.Function) error {
 	}
 	if f.first != first || f.last != last {
 		return fmt.Errorf("it has %s on lines %d to %d, and %s on lines %d to %d", fn.Name, f.first, f.last, fn.NameSpan.File(), first, last)
+	}
+	return nil
+}
+
+// checkPlaced refuses a function that the profile lacks, if it has one that lies partly among its lines.
+func (s *source) checkPlaced(fn *ast.Function) error {
+	first, last := fn.Def.Line(), fn.Def.Span.EndLine()
+	if s.countsOf(fn) != nil {
+		return nil
+	}
+	for lines := range s.placed {
+		if startsWithin, endsWithin := first < lines[0] && lines[0] < last, first < lines[1] && lines[1] < last; startsWithin != endsWithin {
+			return fmt.Errorf("it has a function on lines %d to %d, and %s has %s on lines %d to %d", lines[0], lines[1], fn.NameSpan.File(), fn.Name, first, last)
+		}
 	}
 	return nil
 }

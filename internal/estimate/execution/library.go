@@ -98,7 +98,7 @@ var briefNames = strings.Fields(`access stat fstat glob globfree ctime localtime
 
 // callUnknown lists a call as not counted. What it returns, or writes through "&x", comes from outside.
 func (m *machine) callUnknown(n *ast.Node, args []value) value {
-	if !slices.Contains(briefNames, n.Text) {
+	if !slices.Contains(briefNames, n.Text) && (n.Func == nil || !n.Func.Library) {
 		m.frame.Site(n, nil).Count += m.weight
 	}
 	c := libraryCall{m, n, args}

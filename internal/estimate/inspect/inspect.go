@@ -125,9 +125,11 @@ func function(fn *unit.Function, given unit.Given, threads int) (list []Loop) {
 		loop := describer{fn, site, whole.NewCounter(binding), binding.Run, compiled}.describe(top)
 		var sizes []string
 		for _, size := range fn.Describe(part, binding, given) {
-			sizes = append(sizes, size.String())
+			sizes, loop.Guessed = append(sizes, size.String()), loop.Guessed || size.Guessed()
 		}
-		loop.Guessed = slices.ContainsFunc(fn.Describe(part, binding, given), unit.Size.Guessed)
+		if fn.Template {
+			sizes = append(sizes, "read as "+fn.Reading())
+		}
 		loop.Assumptions = append(append([]string{}, sizes...), append(loop.Assumptions, fn.Unit.Toolchain.Assumptions()...)...)
 		list = append(list, loop)
 	}
@@ -151,8 +153,13 @@ func (d describer) describe(l *flow.Loop) Loop {
 	}
 	if permit, err := d.region.Parallel(original); err != nil {
 		out.Reasons = nest.Reasons(err)
+	} else if why := d.refusalInOthers(l); why != "" {
+		out.Reasons = []string{why}
 	} else {
 		out.permit(permit)
+		if unseen := d.fn.Unseen(); unseen != "" {
+			out.Assumptions, out.Needs = append(out.Assumptions, unseen), append(out.Needs, unseen)
+		}
 	}
 	out.Vectorised, out.VectorReason = d.vectors(original)
 	for _, c := range l.Directives() {
@@ -169,6 +176,25 @@ func (d describer) describe(l *flow.Loop) Loop {
 		}
 	}
 	return out
+}
+
+// refusalInOthers says why another reading of a loop's text is not parallel, or returns "".
+func (d describer) refusalInOthers(l *flow.Loop) string {
+	for _, other := range d.fn.Others() {
+		site := other.Counterpart(d.region)
+		if site == nil {
+			continue
+		}
+		for own := range site.Loops[0].All() {
+			if own.Via != nil || own.Node.Span.Start != l.Node.Span.Start {
+				continue
+			}
+			if _, err := site.Parallel(own); err != nil {
+				return "in " + other.Reading() + ", " + err.Error()
+			}
+		}
+	}
+	return ""
 }
 
 func (d describer) vectors(l *flow.Loop) (vectorised bool, reason string) {

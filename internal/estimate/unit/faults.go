@@ -31,7 +31,7 @@ func (f *Function) FaultsIn(loops ...*flow.Loop) []faults.Fault {
 // Own lists the function of the file's own text that has a name, or all of them if that is empty.
 func (u *Unit) Own(name string) (list []*Function) {
 	for _, fn := range u.Functions {
-		if fn.Def.Span.Source == u.Source && (name == "" || fn.IsCalled(name)) {
+		if (u.included || fn.Def.Span.Source == u.Source && u.Whole.isReported(fn)) && (name == "" || fn.IsCalled(name)) {
 			list = append(list, u.functions[fn])
 		}
 	}

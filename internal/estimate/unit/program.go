@@ -28,6 +28,8 @@ type Program struct {
 	byFile    map[*ast.File]*Unit
 	setting   func() *openmp.Setting
 	addressed func() []*ast.Function
+	readings func() *readings
+	lacksFile func() bool
 
 	mutex sync.Mutex
 	// runs goes by the sizes that they are at.
@@ -63,6 +65,7 @@ func newProgram(files []*ast.File, settings nest.Settings) *Program {
 		return slices.DeleteFunc(slices.Clone(p.Calls().All), func(fn *ast.Function) bool { return !fn.AddressTaken })
 	})
 	p.Calls = sync.OnceValue(func() *program.Graph { return program.Link(files) })
+	p.readings, p.lacksFile = sync.OnceValue(p.findReadings), sync.OnceValue(p.findLack)
 	p.setting = sync.OnceValue(func() *openmp.Setting { return openmp.NewSetting(p.Calls()) })
 	for _, file := range files {
 		p.byFile[file] = newUnit(file, p, settings)

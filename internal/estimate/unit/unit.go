@@ -25,6 +25,8 @@ type Unit struct {
 	*ast.File
 	Whole     *Program
 	Code      func() *program.Program
+	// included marks a header, whose functions are other units'.
+	included bool
 	settings  nest.Settings
 	estimates func() *deps.Estimates
 	functions map[*ast.Function]*Function
@@ -107,6 +109,9 @@ func (u *Unit) Called(name string) (list []*Function) {
 		if fn.IsCalled(name) && !fn.Library {
 			list = append(list, u.functions[fn])
 		}
+	}
+	if len(list) < 2 {
+		return list
 	}
 	if looping := slices.DeleteFunc(u.WithLoops(), func(f *Function) bool { return !f.IsCalled(name) }); len(looping) > 0 {
 		return looping

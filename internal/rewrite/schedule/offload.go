@@ -214,8 +214,8 @@ func (r *Region) checkOnlyUser(data *flow.Construct, root *flow.Value) error {
 func (r *Region) Hold(edited map[ast.Symbol]*ast.Function) (Schedule, error) {
 	s := Schedule{region: r, recipe: Recipe{Base: GPU, Mapped: true}, code: r.code()}
 	switch {
-	case r.Span().Source != r.Code.Source:
-		return s, errors.New("the loop is in another file")
+	case r.Span().Source != r.Code.Source || r.Function.Template:
+		return s, errors.New("the loop is in another file, or in a template")
 	case r.HasDirectives() || r.isThreaded():
 		return s, fmt.Errorf("the loop on line %d has directives of its own, or runs on threads", r.Line())
 	}

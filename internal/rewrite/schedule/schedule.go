@@ -98,7 +98,7 @@ func (region *Region) Apply(r Recipe) (s Schedule, err error) {
 	if len(steps) == 0 {
 		return s, nil
 	}
-	if region.Function.Def.Span.Source != region.Span().Source || region.Span().Source != region.Code.Source {
+	if region.Function.Def.Span.Source != region.Span().Source || region.Span().Source != region.Code.Source && !region.Code.CPlusPlus {
 		return s, errors.New("the loop is in another file")
 	}
 	if err := cmp.Or(r.checkCombination(), region.checkWritten(r)); err != nil {

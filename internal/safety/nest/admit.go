@@ -70,7 +70,7 @@ func (r *reader) doubt(d *ast.Doubt) {
 
 // PreprocessorLines lists the directives, other than pragmas, within a span of a file.
 func PreprocessorLines(file *ast.File, span ast.Span) []ast.Span {
-	lines := file.PreprocessorLines
+	lines := file.PreprocessorLines[span.Source]
 	first := sort.Search(len(lines), func(i int) bool { return lines[i].Start >= span.Start })
 	end := sort.Search(len(lines), func(i int) bool { return lines[i].Start >= span.End })
 	return lines[first:end]

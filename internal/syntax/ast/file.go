@@ -24,10 +24,12 @@ type File struct {
 
 	// HiddenNames holds the names in text that this build skips, or that could not be read.
 	HiddenNames map[string]bool
+	// HiddenTemplate is a template among those, or "".
+	HiddenTemplate string
 	// Macros holds the names that any build defines as macros: true for one that takes no arguments.
 	Macros map[string]bool
-	// PreprocessorLines holds the file's own directives, other than pragmas, in order.
-	PreprocessorLines []Span
+	// PreprocessorLines holds the directives, other than pragmas, of the file and of each header, in order.
+	PreprocessorLines map[*Source][]Span
 	// Environment is a name with which the file uses the floating-point environment, or "".
 	Environment string
 	Dialect     Dialect

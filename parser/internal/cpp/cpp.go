@@ -72,8 +72,8 @@ type Output struct {
 	// Groups and Uses hold the conditionals and macros that another build may read otherwise, in order.
 	Groups []*Group
 	Uses   []*Use
-	// Lines holds the directives of the file itself, other than pragmas.
-	Lines      []ast.Span
+	// Lines holds the directives of each file, other than pragmas.
+	Lines      map[*ast.Source][]ast.Span
 	Inclusions []*ast.Inclusion
 	// Standard holds the standard headers that were included. Incomplete is set if any other could not be read.
 	Standard   map[string]bool
@@ -103,7 +103,7 @@ type preprocessor struct {
 
 func newPreprocessor(options Options) *preprocessor {
 	return &preprocessor{
-		Output:       Output{Unstable: map[string]bool{}, DefinedAt: map[string]int{}, MacroNames: map[string]bool{}, Standard: map[string]bool{}},
+		Output:       Output{Unstable: map[string]bool{}, DefinedAt: map[string]int{}, MacroNames: map[string]bool{}, Standard: map[string]bool{}, Lines: map[*ast.Source][]ast.Span{}},
 		options:      options,
 		macros:       map[string]*macro{},
 		headers:      map[string]*header{},

@@ -96,8 +96,8 @@ func (p *preprocessor) directive(f *inputFile, hash Token) {
 		return
 	}
 	name, rest := line[0].Text, line[1:]
-	if name != "pragma" && f.header == nil && f.origin == fromProject {
-		p.Lines = append(p.Lines, span)
+	if lines := p.Lines[f.source]; name != "pragma" && f.origin != fromStandard && (len(lines) == 0 || lines[len(lines)-1].Start < span.Start) {
+		p.Lines[f.source] = append(lines, span)
 	}
 	if p.conditional(f, name, rest, span) {
 		return
