@@ -184,7 +184,7 @@ func completed(s *symbol) *ast.Type {
 func (x *lowering) undeclaredName(name qualifiedName, qualifier *scope, span ast.Span) operand {
 	word := name.last().word
 	v := x.variableNamed(cpp.Token{Text: x.join(name.stretch), Span: span})
-	if standardClasses[word] && (qualifier == x.std || x.seesStandard() || x.usedStandard[word]) {
+	if standardObjects[word] && (qualifier == x.std || x.seesStandard() || x.usedStandard[word]) {
 		v.Type = unknownType("std::" + word)
 	}
 	return named(madeName(v, span))

@@ -335,7 +335,7 @@ func (x *lowering) choose(c call) choice {
 	// Where a type is not known, the library's model is taken to be given a number.
 	if slices.ContainsFunc(viable, x.takesNumbers) {
 		viable = slices.DeleteFunc(viable, func(fit choice) bool { return !x.takesNumbers(fit) })
-	} else if len(viable) > 1 && slices.ContainsFunc(viable, choice.isUncertain) || len(viable) == 1 && viable[0].isUncertain() && x.inLibrary(viable[0].position) {
+	} else if len(viable) > 1 && !x.agreeWhereUncertain(viable) || len(viable) == 1 && viable[0].isUncertain() && x.inLibrary(viable[0].position) {
 		return choice{why: "it cannot be told which " + c.word + " is called"}
 	}
 	if c.uncertain {
@@ -354,6 +354,25 @@ func (x *lowering) choose(c call) choice {
 		return choice{why: "it cannot be told which " + c.word + " is called"}
 	}
 	return choice{}
+}
+
+// agreeWhereUncertain reports whether each conversion that cannot be ranked is the same for all the functions, and so decides nothing.
+func (x *lowering) agreeWhereUncertain(viable []choice) bool {
+	for _, fit := range viable {
+		offset := len(fit.conversions) - len(fit.args)
+		for i, one := range fit.conversions[max(offset, 0):] {
+			differs := func(other choice) bool {
+				return len(other.args) != len(fit.args) || i >= len(other.params) || x.key(other.params[i].typ) != x.key(fit.params[i].typ)
+			}
+			if one.uncertain && (x.inLibrary(fit.position) || !isUnknownClass(referred(fit.params[i].typ)) || slices.ContainsFunc(viable, differs)) {
+				return false
+			}
+		}
+		if fit.uncertain {
+			return false
+		}
+	}
+	return true
 }
 
 // takesNumbers reports whether a function of the library fits if each value of a plain unknown type is a number.

@@ -358,7 +358,8 @@ func (x *lowering) isTypeIn(text stretch) bool {
 	if x.startsName(i) {
 		name := x.nameAt(i)
 		if f, _, known := x.resolve(name); len(f.symbols) == 0 && name.last().word != decltypeWord {
-			return known && standardTypes[name.last().word] != nil || name.end < text.end && x.isName(name.end)
+			word := name.last().word
+			return known && (standardTypes[word] != nil || standardClasses[word]) || name.end < text.end && x.isName(name.end)
 		} else if s := f.first(); s != nil && !s.isType() && (s.template == nil || s.template.variable) {
 			return false
 		}
@@ -457,10 +458,13 @@ func (x *lowering) length(size *syntax) *ast.Node {
 	return cmp.Or(x.folded(n), n)
 }
 
-// standardClasses are those of the standard library that are not modelled and take no arguments.
-var standardClasses = setOf(`string wstring string_view ostream istream iostream ifstream ofstream fstream stringstream istringstream ostringstream
-	mt19937 mt19937_64 default_random_engine random_device minstd_rand mutex thread exception runtime_error logic_error invalid_argument
-	out_of_range bad_alloc regex cout cerr clog cin endl flush`)
+var (
+	// standardClasses are those of the standard library that are not modelled and take no arguments.
+	standardClasses = setOf(`string wstring string_view ostream istream iostream ifstream ofstream fstream stringstream istringstream ostringstream
+		mt19937 mt19937_64 default_random_engine random_device minstd_rand mutex thread exception runtime_error logic_error invalid_argument
+		out_of_range bad_alloc regex`)
+	standardObjects = setOf("cout cerr clog cin endl flush")
+)
 
 func setOf(words string) map[string]bool {
 	set := map[string]bool{}

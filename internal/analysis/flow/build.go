@@ -77,6 +77,8 @@ type builder struct {
 	counting *ast.Type
 	// records holds the members of the values that were read one by one.
 	records map[*Value]record
+	// rowLengths goes by the roots of tables of containers.
+	rowLengths map[*Value]*Value
 	// hidden and openHidden hold the hidden text that an outline has yet to reach, and is within.
 	hidden     []ast.Hidden
 	openHidden []openHidden

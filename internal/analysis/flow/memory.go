@@ -92,6 +92,9 @@ func (b *builder) load(n *ast.Node, address *Value) *Value {
 	if value == nil {
 		value = b.contents(address, t, b.sizeOf(n.Type))
 	}
+	if length := b.rowLength(value); length != nil {
+		return length
+	}
 	if value.Op == Load || address.Root().Var == nil || !address.Root().Var.Fixed() {
 		b.Accesses = append(b.Accesses, &Access{Point: b.point(n), Address: address, Bytes: b.sizeOf(n.Type), Value: value, Volatile: n.Type.Volatile})
 	}
@@ -183,6 +186,7 @@ func (b *builder) store(n *ast.Node, address, bytes, value *Value) *Access {
 	if address.Op == Member && address.Field.Owns {
 		b.own(n, address, value.Root())
 	}
+	b.noteRowLength(address, value)
 	b.Accesses = append(b.Accesses, access)
 	b.history.record(b.Places(address), access)
 	return access

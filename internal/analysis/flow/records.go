@@ -48,3 +48,29 @@ func (b *builder) own(n *ast.Node, owner, block *Value) {
 	}
 	block.Targets, block.Name = block.Targets.Union(owned), owner.path()
 }
+
+// isRowLength reports whether an address is that of the size of one container among many.
+func isRowLength(address *Value) bool {
+	return address.Op == Member && address.Field.Getter == "size()" && address.Args[0].Op == Offset
+}
+
+// noteRowLength remembers a length that a loop gives every row of a table. An estimate takes all its rows to have it.
+func (b *builder) noteRowLength(address, value *Value) {
+	if b.Exact() || !isRowLength(address) {
+		return
+	}
+	if b.rowLengths == nil {
+		b.rowLengths = map[*Value]*Value{}
+	}
+	b.rowLengths[address.Root()] = nil
+	if value.Varies == 0 && address.Varies != 0 {
+		b.rowLengths[address.Root()] = value
+	}
+}
+
+func (b *builder) rowLength(loaded *Value) *Value {
+	if loaded.Op != Load || !isRowLength(loaded.Args[0]) {
+		return nil
+	}
+	return b.rowLengths[loaded.Args[0].Root()]
+}

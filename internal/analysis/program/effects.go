@@ -19,6 +19,8 @@ type Effects struct {
 	SetsErrno bool
 
 	stored alias.Gatherer
+	// routes holds the stores that a function makes through its parameters, which Stored then lacks.
+	routes []route
 	// called holds the functions whose effects are in these already.
 	called map[ast.Symbol]bool
 }
@@ -35,7 +37,7 @@ func (e *Effects) assign(v *ast.Var) {
 }
 
 func (e *Effects) size() int {
-	return len(e.Assigned) + len(e.Stored) + int(ast.Truth(e.Unseen)+ast.Truth(e.SetsErrno))
+	return len(e.Assigned) + len(e.Stored) + len(e.routes) + int(ast.Truth(e.Unseen)+ast.Truth(e.SetsErrno))
 }
 
 // summarise finds the effects of each function that is called, and again whenever those of a callee grow.
@@ -56,7 +58,7 @@ func (p *Program) summarise() {
 	for ; len(pending) > 0; pending = pending[1:] {
 		fn := pending[0]
 		waiting[fn.Symbol()] = false
-		e := p.Effects(fn.Def)
+		e := p.effectsIn(fn, fn.Def)
 		e.Assigned = slices.DeleteFunc(e.Assigned, func(v *ast.Var) bool { return !v.Lasting() })
 		grew := e.size() > p.effects[fn.Symbol()].size()
 		p.effects[fn.Symbol()] = e
@@ -69,18 +71,22 @@ func (p *Program) summarise() {
 }
 
 // Effects finds what the given statements may change.
-func (p *Program) Effects(statements ...*ast.Node) *Effects {
+func (p *Program) Effects(statements ...*ast.Node) *Effects { return p.effectsIn(nil, statements...) }
+
+// effectsIn keeps apart the stores through the parameters of a function, unless that is nil.
+func (p *Program) effectsIn(fn *ast.Function, statements ...*ast.Node) *Effects {
 	e, aliases := &Effects{}, p.Aliases
 	for n := range ast.Within(statements...) {
 		switch target := n.Target(); {
 		case target != nil && target.Kind == ast.Name && !target.Var.InMemory():
 			e.assign(target.Var)
+		case target != nil && e.storeAlong(routeTo(fn, target)):
 		case target != nil:
 			e.store(aliases.Places(target))
 		case n.Kind == ast.Decl && n.Var.InMemory() && !n.Var.Lasting():
 			e.store(aliases.Variable(n.Var))
 		case n.Kind == ast.Call:
-			p.callEffects(n, e)
+			p.callEffects(n, fn, e)
 		case n.Kind == ast.Unread:
 			e.Unseen = true
 			for _, name := range n.Kids {
@@ -94,8 +100,9 @@ func (p *Program) Effects(statements ...*ast.Node) *Effects {
 	return e
 }
 
-func (p *Program) callEffects(call *ast.Node, e *Effects) {
+func (p *Program) callEffects(call *ast.Node, in *ast.Function, e *Effects) {
 	if callsDefined(call) {
+		p.storeThroughArguments(call, in, p.effects[call.Func.Symbol()].routes, e)
 		if e.called[call.Func.Symbol()] {
 			return
 		} else if e.called == nil {

@@ -60,6 +60,8 @@ type Function struct {
 	Operators float64
 	// FreshBytes is the memory that it is the first to write.
 	FreshBytes float64
+	// RefaultedBytes counts those that it touches anew because the heap shrank, which grow with its calls.
+	RefaultedBytes float64
 }
 
 // Size is a variable's value.

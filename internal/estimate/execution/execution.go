@@ -43,6 +43,7 @@ type machine struct {
 	Options
 	*shapes
 	journal
+	heap heap
 	limits limits
 	run    *counts.Run
 	// guess is the value of every unknown size but those in resolved.
@@ -170,6 +171,7 @@ func (m *machine) total(entry *record) {
 			continue
 		}
 		f.Calls = max(f.Calls, scale*r.followed)
+		f.RefaultedBytes *= scale
 		for _, l := range r.loops {
 			l.Entries, l.Iterations = l.Entries*scale, l.Iterations*scale
 		}

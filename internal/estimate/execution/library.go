@@ -137,7 +137,7 @@ func (c libraryCall) allocate(bytes value, under content) value {
 		bytes = integer(0)
 	}
 	o := c.newObject(max(bytes.bits, 0), under)
-	o.fresh = c.weight
+	o.fresh, c.heap.freed = c.weight, nil
 	return value{object: o}
 }
 
@@ -172,6 +172,9 @@ func (c libraryCall) memory(name string) (value, bool) {
 	case "memcpy", "memmove":
 		c.copyBytes(c.arg(0), c.arg(1), c.arg(2), c.target(0).typ.Innermost())
 		return c.arg(0), true
+	case "free":
+		c.release(c.arg(0).object)
+		return integer(0), true
 	case "munmap", "_mm_free", "fftw_free", "fftwf_free", "mkl_free":
 		return integer(0), true
 	}

@@ -172,6 +172,10 @@ func (m *machine) foresee(c *course, test value) (left float64, foreseen bool) {
 		}
 	}
 	if c.mayLeave {
+		// In "while (error > limit && step < most)", the step is taken to count the trips until it is seen to move.
+		if last := len(gaps) - 1; math.IsInf(left, 1) && c.done < 2 && c.node.Cond().Op == "&&" && last >= 0 && gaps[last].certain() {
+			left = gaps[last].number()
+		}
 		c.guesses |= counts.OnData
 		return likelyTrips(c.done+left) - c.done, true
 	}

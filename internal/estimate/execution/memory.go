@@ -21,6 +21,8 @@ type object struct {
 	function *ast.Function
 	// fresh is how many such blocks the run makes, until something writes all over this one.
 	fresh float64
+	// toucher is the function that first wrote all over it.
+	toucher *record
 	born  int32
 	under content
 }
@@ -222,18 +224,6 @@ func (m *machine) spreadOver(p place, v value, by *ast.Node) {
 	s.last, s.written = sample{p.bits, v.restingOn(s.last.value)}, m.clock
 	s.total += v.number()
 	s.count++
-}
-
-// A block this large is mapped anew each time that it is allocated. Smaller ones are recycled.
-const alwaysMapped = 32 << 20
-
-// touch charges the running function for the pages of a block.
-func (m *machine) touch(o *object) {
-	if o.bytes < alwaysMapped {
-		o.fresh = min(o.fresh, 1)
-	}
-	m.frame.FreshBytes += float64(o.bytes) * o.fresh
-	o.fresh = 0
 }
 
 const maxFills = 8

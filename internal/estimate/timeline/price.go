@@ -9,6 +9,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/internal/syntax/libc"
 )
 
 // price is the time of each of some calls of a function.
@@ -68,7 +69,7 @@ func (t *pricer) refine(p *price, total float64) (err error) {
 
 // charge shares a price among a function and the callees that were inlined in it.
 func (t *pricer) charge(f *Function, p price) {
-	faults := f.FreshBytes * pageFaultSeconds
+	faults := (f.FreshBytes + f.RefaultedBytes) * pageFaultSeconds
 	f.Self += faults
 	if p.Case == nil {
 		return
@@ -105,7 +106,7 @@ type owner struct {
 	share    float64
 }
 
-// owners divides each loop's time: what goes on memory by accesses, weighted by the bytes of their arrays, and the rest by statements.
+// owners divides each loop's time: what goes on memory by accesses, weighted by the bytes of their arrays, and the rest by operations.
 func (p price) owners() [][]owner {
 	statements, accesses := make([][]owner, len(p.program.Loops)), make([][]owner, len(p.program.Loops))
 	add := func(list *[]owner, fn *ast.Function, weight float64) {
@@ -116,7 +117,7 @@ func (p price) owners() [][]owner {
 		}
 	}
 	for i, visit := range p.program.Visits {
-		add(&statements[visit.Loop.Index], visit.Function, p.Profile.Frequencies[i])
+		add(&statements[visit.Loop.Index], visit.Function, p.Profile.Frequencies[i]*operations(visit.Node))
 	}
 	touched := map[string]float64{}
 	for _, array := range p.Work.Arrays {
@@ -142,4 +143,23 @@ func (p price) owners() [][]owner {
 		}
 	}
 	return all
+}
+
+// libraryOperations is about as many as a maths function is worth.
+const libraryOperations = 10
+
+// operations weighs a statement, without those within it.
+func operations(statement *ast.Node) float64 {
+	count := 1.0
+	if statement.Kind < ast.IntLit && statement.Kind != ast.DeclList && statement.Kind != ast.Return {
+		return count
+	}
+	for n := range statement.All() {
+		if library := libc.Callee(n); n.Kind == ast.Call && library != nil && library.SetsErrno() {
+			count += libraryOperations
+		} else if n.Kind == ast.Binary || n.Kind == ast.Assign && n.Op != "" {
+			count++
+		}
+	}
+	return count
 }
