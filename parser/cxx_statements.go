@@ -239,8 +239,9 @@ func (x *lowering) rangeLoop(s *syntax, m marks) *ast.Node {
 	var element operand
 	if begin := x.limit(whole, "begin"); begin.Type.Indexable() {
 		start := hold(ast.Range, decayed(begin.Type), begin.Node)
-		count := hold(ast.Range, ast.LongType, x.count(whole, start))
-		index := hold("the position", ast.LongType, madeInt(0, span))
+		length := x.count(whole, start)
+		count := hold(ast.Range, promotedType(length.Type), length)
+		index := hold("the position", count.Type, madeInt(0, span))
 		n.Kids[1], n.Kids[2] = x.binary("<", index, count).Node, x.step(ast.PreInc, "++", index.again()).Node
 		element = operand{Node: made(ast.Index, span, start.Type.Elem, clone(start.Node), clone(index.Node)), category: lvalue}
 	} else {

@@ -414,7 +414,8 @@ func (x *lowering) declarator(s *syntax, t *ast.Type) declarator {
 		case "parenthesized_declarator":
 			inner = s.kids[0]
 		case "identifier", "field_identifier", "type_identifier", "primitive_type":
-			d.name, d.span = x.nameAt(x.nameStart(s.pieces[0])), x.tokens[s.first()].Span
+			d.name = x.nameAt(x.nameStart(s.pieces[0]))
+			d.span, _ = x.span(s.first(), s.last())
 		default:
 			x.fail(s, "this declarator is not supported")
 		}

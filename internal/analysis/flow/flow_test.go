@@ -104,7 +104,7 @@ func TestACalleeThatDoublesAtEachLevelIsNotExpanded(t *testing.T) {
 	for k := range 40 {
 		text += fmt.Sprintf("int g%d(int x) { return g%d(x) * g%[2]d(x + 1); }\n", k+1, k)
 	}
-	p := testkit.Unit(t, text+"void f(int n, int *a) { for (int i = 0; i < n; i++) a[i] = g40(i); }").ByName("f").Program()
+	p := testkit.Unit(t, text+"void f(int n, int *a) { for (int i = 0; i < n; i++) a[i] = g40(i); }").Called("f")[0].Program()
 	require.Len(t, p.Calls, 1)
 	assert.Equal(t, "g40 and its callees are too large to follow", p.Calls[0].Hazard)
 }

@@ -60,8 +60,8 @@ type Function struct {
 	Operators float64
 	// FreshBytes is the memory that it is the first to write.
 	FreshBytes float64
-	// RefaultedBytes counts those that it touches anew because the heap shrank, which grow with its calls.
-	RefaultedBytes float64
+	// ReturnedBytes counts those by which it shrinks the heap, and RefaultedBytes those that it must then touch anew.
+	ReturnedBytes, RefaultedBytes float64
 }
 
 // Size is a variable's value.

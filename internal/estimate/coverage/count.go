@@ -82,7 +82,7 @@ func (c *counter) start(fn *ast.Function, calls float64) *counts.Function {
 	if known := c.estimate.Of(fn); known != nil {
 		f.Sizes, f.Extents, f.Before = known.Sizes, known.Extents, known.Before
 		f.Varied, f.FreshBytes = known.Varied, known.FreshBytes
-		f.RefaultedBytes = known.RefaultedBytes * calls / known.Calls
+		f.ReturnedBytes, f.RefaultedBytes = known.ReturnedBytes*calls/known.Calls, known.RefaultedBytes*calls/known.Calls
 	}
 	return f
 }

@@ -171,7 +171,7 @@ func (m *machine) total(entry *record) {
 			continue
 		}
 		f.Calls = max(f.Calls, scale*r.followed)
-		f.RefaultedBytes *= scale
+		f.ReturnedBytes, f.RefaultedBytes = f.ReturnedBytes*scale, f.RefaultedBytes*scale
 		for _, l := range r.loops {
 			l.Entries, l.Iterations = l.Entries*scale, l.Iterations*scale
 		}

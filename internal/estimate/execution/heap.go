@@ -41,6 +41,7 @@ func (m *machine) release(o *object) {
 	for _, block := range h.freed {
 		if total > max(2*h.largest, leastTrimmed) && block.toucher != nil {
 			block.toucher.RefaultedBytes += float64(block.bytes) * m.weight
+			m.frame.ReturnedBytes += float64(block.bytes) * m.weight
 			block.toucher = nil
 		}
 	}

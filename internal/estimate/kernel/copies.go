@@ -57,7 +57,11 @@ func (c *Copier) edited(name string, edits []emit.Edit) (text []byte, outside []
 
 // Add appends a copy.
 func (c *Copier) Add(name string, edits []emit.Edit) {
-	text, outside := c.edited(name, edits)
+	words := strings.Split(name, "::")
+	text, outside := c.edited(words[len(words)-1], edits)
+	for _, namespace := range slices.Backward(words[:len(words)-1]) {
+		text = slices.Concat([]byte("namespace "+namespace+" {\n"), text, []byte("\n}"))
+	}
 	c.outside, c.appended = append(c.outside, outside...), slices.Concat(c.appended, []byte("\n"), text, []byte("\n"))
 }
 

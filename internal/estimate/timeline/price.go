@@ -28,6 +28,8 @@ const (
 	operatorCycles = 0.4
 	// pageFaultSeconds is the cost of first touching a byte.
 	pageFaultSeconds = 0.25e-6 / 1024
+	// These are for a heap that grows and shrinks by small pages, as timed on zen3-2: to touch a byte again, and to give it back.
+	refaultSeconds, returnSeconds = 0.67e-6 / 1024, 0.095e-6 / 1024
 	// The network is asked only about functions with this share of the time, and calls as long as those that it has seen.
 	refinedShare, refinedSeconds = 0.02, 5e-6
 )
@@ -69,7 +71,7 @@ func (t *pricer) refine(p *price, total float64) (err error) {
 
 // charge shares a price among a function and the callees that were inlined in it.
 func (t *pricer) charge(f *Function, p price) {
-	faults := (f.FreshBytes + f.RefaultedBytes) * pageFaultSeconds
+	faults := f.FreshBytes*pageFaultSeconds + f.RefaultedBytes*refaultSeconds + f.ReturnedBytes*returnSeconds
 	f.Self += faults
 	if p.Case == nil {
 		return

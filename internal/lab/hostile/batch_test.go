@@ -76,6 +76,7 @@ func withOffloading(clang string) (build, error) {
 type workshop struct {
 	ctx context.Context
 	dir string
+	cPlusPlus bool
 }
 
 func (w workshop) run(environment []string, command ...string) (string, error) {
@@ -90,14 +91,29 @@ func (w workshop) run(environment []string, command ...string) (string, error) {
 
 // compile makes NAME.o of some text.
 func (w workshop) compile(name, text string, environment []string, command ...string) error {
-	if err := os.WriteFile(filepath.Join(w.dir, name+".c"), []byte(text), 0o644); err != nil {
+	name += ".c"
+	if w.cPlusPlus {
+		name, text = name+"pp", cPlusPlusBatch+text
+	}
+	if err := os.WriteFile(filepath.Join(w.dir, name), []byte(text), 0o644); err != nil {
 		return err
 	}
-	_, err := w.run(environment, slices.Concat(command, []string{"-w", "-ffp-contract=off", "-c", name + ".c"})...)
+	_, err := w.run(environment, slices.Concat(command, []string{"-w", "-ffp-contract=off", "-c", name})...)
 	return err
 }
 
 const batchHeader = "#define K_BATCH\n" + worldType + "#include \"world.h\"\n"
+
+// cPlusPlusBatch keeps what a thread frees from the next, which would seem to race with it.
+const cPlusPlusBatch = cPlusPlusHeaders + `#include <omp.h>
+extern "C" {
+#include "world.h"
+}
+#undef AT
+#define AT(x) touch(&(x), sizeof(x))
+__attribute__((weak)) void operator delete(void *block) noexcept { if (omp_get_num_threads() == 1) free(block); }
+__attribute__((weak)) void operator delete(void *block, size_t) noexcept { operator delete(block); }
+`
 
 // copyOf is a whole program for a kernel's text, with names of its own.
 func (t *trial) copyOf(text, suffix string) string {
@@ -147,7 +163,7 @@ func (w workshop) try(b build, trials []*trial) (faults []string, err error) {
 		second, secondErr := w.try(b, trials[len(trials)/2:])
 		return append(first, second...), errors.Join(firstErr, secondErr)
 	}
-	objects := []string{"variants.o", "probes.o", "driver.o", "-lm", "-latomic", "-o", "program"}
+	objects := []string{"variants.o", "probes.o", "driver.o", "-lm", "-latomic", "-lstdc++", "-fopenmp", "-o", "program"}
 	if _, err := w.run(b.environment, slices.Concat(b.link, objects)...); err != nil {
 		return nil, err
 	}

@@ -133,7 +133,7 @@ func TestADataRegionAcrossCallsKeepsTheOutput(t *testing.T) {
 				body += "    " + randomStep(random) + "\n"
 			}
 			main := fmt.Sprintf(timeLoop, body)
-			w := workshop{t.Context(), testkit.Write(t, t.TempDir(), map[string]string{"old_main.c": main, "old_steps.c": steppers})}
+			w := workshop{ctx: t.Context(), dir: testkit.Write(t, t.TempDir(), map[string]string{"old_main.c": main, "old_steps.c": steppers})}
 			sources := []predict.Source{{Path: "main.c", Text: []byte(main)}, {Path: "steps.c", Text: []byte(steppers)}}
 			if !patchProgram(t, w.dir, sources, "4000000", "2000", "8000016") {
 				return
@@ -155,7 +155,7 @@ func TestADataRegionAcrossCallsKeepsTheOutput(t *testing.T) {
 
 func TestTheExampleCopiesItsArraysOnceAndKeepsItsOutput(t *testing.T) {
 	clang, folder := offloader(t), testkit.Path("ripple")
-	w := workshop{t.Context(), t.TempDir()}
+	w := workshop{ctx: t.Context(), dir: t.TempDir()}
 	paths := []string{filepath.Join(folder, "main.c"), filepath.Join(folder, "pond.c")}
 	require.True(t, patchProgram(t, w.dir, []predict.Source{{Path: paths[0]}, {Path: paths[1]}}))
 	w.build(t, withGCC, "old", paths...)

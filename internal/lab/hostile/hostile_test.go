@@ -23,14 +23,14 @@ import (
 )
 
 var (
-	kernelCount = flag.Int("kernels", 200, "how many random kernels to try")
+	kernelCount = flag.Int("kernels", defaultKernels, "how many random kernels to try")
 	firstKernel = flag.Int("first", 0, "the number of the first")
 	seed        = flag.Uint64("seed", 1, "their seed")
 	inviting    = flag.Bool("inviting", false, "make every kernel, and not each fourth, one that invites restructuring, and try only that")
 	quick       = flag.Bool("quick", false, "use only the build whose threads take turns")
 )
 
-const batchSize = 50
+const batchSize, defaultKernels = 50, 200
 
 var devices = []string{"xeon-16", "h100-sxm"}
 
@@ -55,12 +55,15 @@ func offers(advice *predict.Advice, policy predict.Policy, keep func(function st
 	return variants, err
 }
 
-func newTrial(ctx context.Context, number int) (t *trial, err error) {
-	t = &trial{kernel: newKernel(*seed, number, *inviting || number%4 == 3), name: fmt.Sprint("k", number)}
-	source := predict.Source{
-		Path: t.name + ".c",
-		Text: []byte(strings.NewReplacer("#ifndef K_BATCH\n", "", "#endif\n", "").Replace(worldType) + "// kernel\n" + unmarked(t.text)),
+func newTrial(ctx context.Context, number int, cPlusPlus bool) (t *trial, err error) {
+	t = &trial{name: fmt.Sprint("k", number)}
+	source, top := predict.Source{Path: t.name + ".c"}, strings.NewReplacer("#ifndef K_BATCH\n", "", "#endif\n", "").Replace(worldType)
+	if cPlusPlus {
+		t.kernel, source.Path, top = newCPlusPlusKernel(*seed, number), t.name+".cpp", cPlusPlusHeaders
+	} else {
+		t.kernel = newKernel(*seed, number, *inviting || number%4 == 3)
 	}
+	source.Text = []byte(top + "// kernel\n" + unmarked(t.text))
 	settings := nest.Settings{AssumeDistinct: t.assumeDistinct}
 	t.variants, err = forced(source.Path, source.Text, settings, smallBlocks)
 	t.restructured = len(t.variants) > 0
@@ -118,15 +121,15 @@ type tally struct {
 	steps sync.Map
 }
 
-func tryBatch(t *testing.T, first, end int, builds []build, counts *tally) error {
+func tryBatch(t *testing.T, first, end int, builds []build, counts *tally, cPlusPlus bool) error {
 	var trials []*trial
 	for number := first; number < end; number++ {
-		trial, err := newTrial(t.Context(), number)
+		trial, err := newTrial(t.Context(), number, cPlusPlus)
 		if assert.NoError(t, err) && len(trial.variants) > 0 {
 			trials = append(trials, trial)
 		}
 	}
-	w := workshop{t.Context(), t.TempDir()}
+	w := workshop{t.Context(), t.TempDir(), cPlusPlus}
 	defer os.RemoveAll(w.dir)
 	if err := os.CopyFS(w.dir, os.DirFS("testdata")); err != nil || len(trials) == 0 {
 		return err
@@ -161,17 +164,30 @@ func tryBatch(t *testing.T, first, end int, builds []build, counts *tally) error
 	return nil
 }
 
-func TestEveryOfferKeepsARandomKernelsResults(t *testing.T) {
-	builds, end := builds(t), *firstKernel+*kernelCount
-	var counts tally
+func tryKernels(t *testing.T, count int, cPlusPlus bool) *tally {
+	builds, end, counts := builds(t), *firstKernel+count, &tally{}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for first := *firstKernel; first < end; first += batchSize {
-		group.Go(func() error { return tryBatch(t, first, min(first+batchSize, end), builds, &counts) })
+		group.Go(func() error { return tryBatch(t, first, min(first+batchSize, end), builds, counts, cPlusPlus) })
 	}
 	require.NoError(t, group.Wait())
 	t.Logf("%d of %d kernels were offered a change, in %d variants; %d of them ran, %d also restructured",
-		counts.offered.Load(), *kernelCount, counts.variants.Load(), counts.ran.Load(), counts.restructured.Load())
+		counts.offered.Load(), count, counts.variants.Load(), counts.ran.Load(), counts.restructured.Load())
+	return counts
+}
+
+func TestEveryOfferKeepsACPlusPlusKernelsResults(t *testing.T) {
+	count := *kernelCount
+	if count == defaultKernels {
+		count /= 2 // they compile slowly
+	}
+	ran := tryKernels(t, count, true).ran.Load()
+	assert.True(t, count < 100 || 3*int(ran) >= count, "at least a third must be offered a change, and run")
+}
+
+func TestEveryOfferKeepsARandomKernelsResults(t *testing.T) {
+	counts := tryKernels(t, *kernelCount, false)
 	for _, step := range smallBlocks {
 		_, tried := counts.steps.Load(step)
 		assert.True(t, tried || *kernelCount < 5000 || !*inviting, "no kernel took %s", step)

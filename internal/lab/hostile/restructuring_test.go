@@ -269,7 +269,7 @@ func regionsOf(name string, text []byte, settings nest.Settings) ([]*schedule.Re
 	if err != nil {
 		return nil, err
 	}
-	return unit.New(opaque.Open(file), settings).ByName("K_f").Regions(false), nil
+	return unit.New(opaque.Open(file), settings).Called("K_f")[0].Regions(false), nil
 }
 
 // forced lists the text that each of some variants gives a kernel's regions.

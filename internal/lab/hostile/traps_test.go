@@ -54,7 +54,7 @@ func TestEveryOfferKeepsATrapsOutput(t *testing.T) {
 			}
 			variants, err := offers(advice, predict.DefaultPolicy(), func(function string) bool { return function != "main" })
 			require.NoError(t, err)
-			w := workshop{t.Context(), t.TempDir()}
+			w := workshop{ctx: t.Context(), dir: t.TempDir()}
 			for _, b := range builds {
 				tryWhole(t, w, b, name, text, variants)
 			}

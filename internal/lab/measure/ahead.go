@@ -43,7 +43,7 @@ func (s *sitting) buildFile(ctx context.Context, source Source, program string) 
 	for i, fn := range functions {
 		j := job{program: fmt.Sprint(program, "-", i)}
 		if j.candidate, j.err = s.prepare(source, fn, len(functions) > 1); j.err == nil && len(j.trials) > 0 {
-			j.err = s.link(ctx, j.program, j.driver, includeFlags(source))
+			j.err = s.link(ctx, j.program, j.driver, source)
 		}
 		if j.err != nil {
 			j.err = skipped(fn, "", j.err)

@@ -21,6 +21,7 @@ import (
 	"github.com/google/shlex"
 
 	"github.com/loopcast/loopcast/internal/base/toolchain"
+	"github.com/loopcast/loopcast/internal/base/files"
 )
 
 //go:embed c
@@ -116,15 +117,21 @@ func (b *Bench) buildDriver(ctx context.Context) error {
 	}
 	// The user's flags come last, but must not take away the dialect and the NaNs that the checks need.
 	plain := *b
-	plain.cflags = append(slices.Clone(b.cflags), "-std=gnu11", "-O2", "-fno-fast-math", "-w")
-	err := plain.compile(ctx, "-c", b.path("driver.c"), "-o", b.path("driver.o"))
+	plain.cflags = append(slices.DeleteFunc(slices.Clone(b.cflags), isStandard), "-std=gnu11", "-O2", "-fno-fast-math", "-w")
+	err := plain.compile(ctx, "-x", "c", "-c", b.path("driver.c"), "-o", b.path("driver.o"))
 	b.driverBuilt = err == nil
 	return err
 }
 
+func isStandard(flag string) bool { return strings.HasPrefix(flag, "-std=") }
+
 // link builds a kernel's driver. Code that the kernel does not reach is dropped, so its own libraries are not needed.
-func (b *Bench) link(ctx context.Context, program string, text []byte, flags []string) error {
-	if err := cmp.Or(b.buildDriver(ctx), os.WriteFile(b.path(program+".c"), text, 0o600)); err != nil {
+func (b *Bench) link(ctx context.Context, program string, text []byte, source Source) error {
+	name, flags, libraries := program+".c", includeFlags(source), []string{"-lm"}
+	if files.IsCPlusPlus(source.Path) {
+		name, flags, libraries = program+".cpp", append(flags, "-Wno-narrowing"), append(libraries, "-lstdc++")
+	}
+	if err := cmp.Or(b.buildDriver(ctx), os.WriteFile(b.path(name), text, 0o600)); err != nil {
 		return err
 	}
 	prune := "-Wl,--gc-sections"
@@ -132,7 +139,7 @@ func (b *Bench) link(ctx context.Context, program string, text []byte, flags []s
 		prune = "-Wl,-dead_strip"
 	}
 	return b.compile(ctx, slices.Concat(flags, []string{"-w", "-pipe", "-ffunction-sections", "-fdata-sections", prune,
-		b.path(program + ".c"), b.path("driver.o"), "-o", b.path(program), "-lm"})...)
+		b.path(name), b.path("driver.o"), "-o", b.path(program)}, libraries)...)
 }
 
 // command runs a built program with its threads pinned, unless the user has said how to place them.

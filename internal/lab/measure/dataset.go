@@ -167,7 +167,7 @@ func (s *sitting) prepare(source Source, fn *unit.Function, oneOfSeveral bool) (
 	defer unit.Guard(source.Path, &err)
 	name := strings.TrimSuffix(filepath.Base(source.Path), filepath.Ext(source.Path))
 	if oneOfSeveral || s.Function != "" && len(fn.Unit.WithLoops()) > 1 {
-		name += "_" + fn.Name
+		name += "_" + strings.ReplaceAll(fn.Name, "::", "_")
 	}
 	h, err := newHarness(fn)
 	if err != nil {

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"errors"
 	"cmp"
 	"fmt"
 	"slices"
@@ -31,6 +32,12 @@ type harness struct {
 }
 
 func newHarness(fn *unit.Function) (*harness, error) {
+	switch {
+	case fn.Template || len(fn.Params) > 0 && fn.Params[0].Name == "this" || strings.HasSuffix(fn.Name, "lambda"):
+		return nil, errors.New("a driver cannot call a method, a template or a lambda: time a plain function that calls it")
+	case fn.Def.Span.Source != fn.Unit.Source:
+		return nil, errors.New("it is in a header")
+	}
 	h := &harness{fn: fn, read: map[*ast.Var]bool{}}
 	for _, access := range fn.Program().Accesses {
 		for _, origin := range access.Address.Origins() {
@@ -69,9 +76,11 @@ func undescribedIndex(fn *unit.Function) (found *ast.Var) {
 		case flow.Load:
 			root := v.Args[0].Root()
 			array := root.Var
-			if root.Op == flow.Load && v.Type.Class == flow.Integer && v.Type.Bytes > 1 {
+			if owner := root.Owner(); owner != nil && owner.Args[0].Var != nil {
+				array = owner.Args[0].Var
+			} else if root.Op == flow.Load && v.Type.Class == flow.Integer && v.Type.Bytes > 1 {
 				found = cmp.Or(found, &ast.Var{Name: root.Label()})
-			} else if v.Varies == 0 && array != nil && array.Type.Indexable() && holdsPointers(array.Type.Elem) {
+			} else if v.Varies == 0 && array != nil && array.Type.Indexable() && (holdsPointers(array.Type.Elem) || array.Type.Reference) {
 				return // a size
 			}
 			if array != nil && array.Storage != ast.Local && array.Init == nil && !stored[array] && v.Type.Class == flow.Integer && v.Type.Bytes > 1 &&
@@ -123,18 +132,22 @@ func (h *harness) addScalar(v *ast.Var) string {
 }
 
 func (h *harness) addParameter(v *ast.Var, slot string) error {
+	if v.Type.Reference && v.Type.Elem.Const && isScalar(v.Type.Elem) {
+		v = &ast.Var{Name: v.Name, Type: v.Type.Elem}
+	}
 	switch {
 	case isScalar(v.Type):
 		fmt.Fprintf(&h.statics, "static %s %s;\n", v.Type, slot)
 		// A local of the same name lets the arrays' descriptions use it.
 		fmt.Fprintf(&h.setSizes, "    %s %s = %s = %s;\n", v.Type, cmp.Or(v.Name, slot+"_unnamed"), slot, h.addScalar(v))
-	case v.Type.Indexable() && !h.fn.Def.Body().Mentions(v):
+	case v.Type.Indexable() && !h.fn.Def.Body().Mentions(v) && !v.Type.Reference:
 		slot = "0"
 	case v.Type.Indexable():
 		fmt.Fprintf(&h.statics, "static void *%s;\n", slot)
 		if err := h.addPointer(v, slot); err != nil {
 			return err
 		}
+		slot = fmt.Sprintf(map[bool]string{false: "loopcast_typed(%s)", true: "loopcast_object{%s}"}[v.Type.Reference], slot)
 	default:
 		return fmt.Errorf("the parameter %s is neither a number nor an array", v.Name)
 	}
@@ -146,7 +159,7 @@ func (h *harness) addPointer(v *ast.Var, slot string) error {
 	switch target := v.Type.Elem; {
 	case target.Kind == ast.Pointer:
 		return h.addRows(v, slot)
-	case holdsPointers(target):
+	case holdsPointers(target) || v.Type.Reference && target.Kind == ast.Record && target.Layout.Memberwise:
 		return h.addRecord(v, slot)
 	default:
 		return h.addArray(v, target, slot+" = ", "")
@@ -204,12 +217,7 @@ func (h *harness) addArray(v *ast.Var, target *ast.Type, assign, global string) 
 	}
 	size, _ := element.Size()
 	p := provided{name: v.Name, size: size, fields: fields, read: h.read[v], global: global}
-	if note := h.fn.Note(v); note != nil && note.Contents != "rows" {
-		p.length, p.contents = "("+ast.Format(note.Length)+")", note.Contents
-		for i, arg := range note.Args {
-			p.args[i] = ast.Format(arg)
-		}
-	}
+	p.describe(h.fn.Note(v))
 	if global != "" {
 		p.length = fmt.Sprintf("sizeof %s / %d", v.Name, size)
 		if v.Init != nil || isScalar(v.Type) {
@@ -230,12 +238,23 @@ type provided struct {
 	args                     [2]string
 }
 
+// describe takes what a comment, which may be nil, says of the array.
+func (p *provided) describe(note *ast.ArrayNote) {
+	if note == nil || note.Contents == "rows" {
+		return
+	}
+	p.length, p.contents = "("+ast.Format(note.Length)+")", note.Contents
+	for i, arg := range note.Args {
+		p.args[i] = ast.Format(arg)
+	}
+}
+
 func (h *harness) provide(p provided, assign string) {
 	fields := strings.Join(append(p.fields, "{0, 0, 0, 0}"), ", ")
 	fmt.Fprintf(&h.setArrays, "    { static const struct loopcast_field loopcast_fields[] = {%s};\n", fields)
 	fmt.Fprintf(
 		&h.setArrays,
-		"      %sloopcast_provide((struct loopcast_array){%q, %d, loopcast_fields, %d, %s, loopcast_%s, %s, %s}, (void *)%s); }\n",
+		"      %sloopcast_typed(loopcast_provide((struct loopcast_array){%q, %d, loopcast_fields, %d, %s, loopcast_%s, %s, %s}, (void *)%s)); }\n",
 		assign,
 		p.name,
 		p.size,

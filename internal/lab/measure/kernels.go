@@ -164,9 +164,10 @@ func newBundle(u *unit.Unit, flags []string, name string, text []byte) (bundle, 
 		relative, _ := files.Within(top, path)
 		return filepath.Join("kernels", name, relative)
 	}
-	b := bundle{file: filepath.Join("kernels", name+".c")}
+	file := name + map[bool]string{false: ".c", true: ".cpp"}[u.CPlusPlus]
+	b := bundle{file: filepath.Join("kernels", file)}
 	if len(u.Headers) > 0 {
-		b.file = place(filepath.Join(filepath.Dir(u.Source.Name), name+".c"))
+		b.file = place(filepath.Join(filepath.Dir(u.Source.Name), file))
 	}
 	b.contents = map[string][]byte{b.file: text}
 	for _, header := range u.Headers {

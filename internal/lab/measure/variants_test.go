@@ -130,7 +130,7 @@ func copied(t *testing.T, b *Bench, fn *unit.Function) (got, priced [2]float64) 
 	copier := kernel.NewCopier(fn)
 	copier.Add("offloaded", applied.Edits())
 	// As the reference, with no variants after it, the copy is called exactly once.
-	require.NoError(t, b.link(t.Context(), "kernel", h.program("k.c", copier.Text(), []variant{{function: "offloaded"}}), nil))
+	require.NoError(t, b.link(t.Context(), "kernel", h.program("k.c", copier.Text(), []variant{{function: "offloaded"}}), Source{}))
 	sized := kernel.Whole(applied.Function(fn), nil).At(small, 1)
 	args := []string{"20", "0", "1"}
 	values, _ := h.values(sized.Binding)

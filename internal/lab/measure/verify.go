@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"errors"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/rewrite/emit"
 	"github.com/loopcast/loopcast/internal/rewrite/schedule"
+	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 // Trial is a region of a function, with some changes to time it under.
@@ -47,7 +49,9 @@ func (b *Bench) Verify(ctx context.Context, t Trial) (timings []Timing, err erro
 	site := sites[at]
 	sized := kernel.Region(fn, site, site.Statements, fn.Overridden(fn.Merge(t.Given))).At(t.Given, t.Threads)
 	h, err := newHarness(fn)
-	if err == nil {
+	if err == nil && fn.Result.Kind == ast.Record {
+		err = errors.New("it returns an object, which a driver cannot compare")
+	} else if err == nil {
 		err = h.checkSettable(sized.Sizes())
 	}
 	if err != nil {
@@ -61,7 +65,7 @@ func (b *Bench) Verify(ctx context.Context, t Trial) (timings []Timing, err erro
 		}
 		kept := r.Base == schedule.Keep
 		v := variant{
-			fmt.Sprint("loopcast_variant", i),
+			fmt.Sprint(fn.Name, "_loopcast", i),
 			r.Base >= schedule.CPU || kept && site.HasDirectives(),
 			r.Base == schedule.GPU,
 			r.Base == schedule.GPU && !r.Mapped,
@@ -69,7 +73,7 @@ func (b *Bench) Verify(ctx context.Context, t Trial) (timings []Timing, err erro
 		copier.Add(v.function, timed(site, fn, change.Edits))
 		variants, wanted = append(variants, v), append(wanted, i+1)
 	}
-	if err := b.link(ctx, "kernel", h.program(t.Path, copier.Text(), variants), includeFlags(t.Source)); err != nil {
+	if err := b.link(ctx, "kernel", h.program(t.Path, copier.Text(), variants), t.Source); err != nil {
 		return nil, err
 	}
 	values, _ := h.values(sized.Binding)

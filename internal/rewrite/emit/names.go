@@ -37,6 +37,9 @@ func checkWritable(n *ast.Node) error {
 		expressions = append(expressions, clause.Args...)
 		for _, item := range clause.Args {
 			for item.Kind == ast.Section {
+				if length, _ := ast.Constant(item.Kids[2]); item.Kids[0].IsReference() && length != 1 {
+					return fmt.Errorf("more than %s refers to is used under line %d", ast.Format(item), n.Line())
+				}
 				item = item.Kids[0]
 			}
 			if (clause.Name == "map" || clause.Name == "reduction") && item.Any(isCalled) {

@@ -232,7 +232,7 @@ func isSpeltOut(n *ast.Node) bool {
 	case n.Kind == ast.Name:
 		return text == n.Var.Name
 	default:
-		return n.Base() != nil && strings.HasPrefix(text, n.Base().Name)
+		return n.Base() != nil && (strings.HasPrefix(text, n.Base().Name) || n.Base().Name == "this" && n.Any((*ast.Node).ReadsContainer))
 	}
 }
 

@@ -192,8 +192,14 @@ func (s Schedule) addOffload(c *Changes, k kernel, change *Change) {
 		d.Clauses = append(d.Clauses, mapClauses(s.held.Data, false)...)
 		change.WhenRunning = s.held.WhenRunning
 	}
+	if k.pointers != nil {
+		change.Code = k.pointers.Code
+		for i, clause := range d.Clauses {
+			d.Clauses[i].Args = k.pointers.Renamed(clause.Args)
+		}
+	}
 	for _, callee := range s.region.Code.Callees(k.loop.Node) {
-		// One in a header, or further down, is left to OpenMP 5's implicit declare target.
+		// One in a header, further down, or that a plain name does not tell, is left to OpenMP 5's implicit declare target.
 		span := callee.Def.Span
 		if callee.File != s.region.Code.File && !callee.DeclareTarget {
 			text := fmt.Sprintf("%s is built for the device too", callee.Name)
@@ -201,7 +207,7 @@ func (s Schedule) addOffload(c *Changes, k kernel, change *Change) {
 			change.Conditions = append(change.Conditions, nest.Condition{Kind: deps.Unchecked, Text: text, Remedy: remedy})
 		}
 		above := span.Source == k.loop.Node.Span.Source && span.End <= s.region.Function.Def.Span.Start
-		if above && !callee.DeclareTarget && !callee.Def.Buried && !slices.Contains(c.Declared, callee) {
+		if above && callee.Signature == "" && !callee.DeclareTarget && !callee.Def.Buried && !slices.Contains(c.Declared, callee) {
 			c.Declared = append(c.Declared, callee)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/safety/openmp"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/internal/rewrite/restructure"
 )
 
 // heldData is data that is on the device while the whole region runs.
@@ -46,6 +47,25 @@ func mapData(s Schedule) (Schedule, error) {
 			return s, failure
 		}
 		s.kernels[i].data = data
+	}
+	return s, nil
+}
+
+// throughPointers has each kernel reach its containers' elements directly, since the containers themselves stay on the host.
+func throughPointers(s Schedule) (Schedule, error) {
+	s.kernels = slices.Clone(s.kernels)
+	for i, k := range s.kernels {
+		if !k.loop.Node.Any((*ast.Node).ReadsContainer) {
+			continue
+		}
+		if s.isReplaced(k.loop) || s.rewriting != nil || len(s.replacements) > 0 {
+			return s, fmt.Errorf("the loop on line %d cannot be both restructured and given pointers to its containers", k.loop.Line())
+		}
+		var err error
+		s.kernels[i].pointers, err = restructure.ThroughPointers(s.region.Function, k.loop.Node)
+		if err != nil {
+			return s, err
+		}
 	}
 	return s, nil
 }

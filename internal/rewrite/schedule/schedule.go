@@ -14,6 +14,7 @@ import (
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/safety/openmp"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/internal/rewrite/restructure"
 )
 
 // Schedule is a region after some steps. Only a step makes one, so each change in it has a permit.
@@ -52,6 +53,8 @@ type kernel struct {
 	simd     bool
 	// data is set if the kernel maps its own.
 	data *nest.Data
+	// pointers is set if it is offloaded, and uses containers.
+	pointers *restructure.Pointers
 }
 
 // vector is a loop that gets a simd directive of its own.
@@ -84,6 +87,7 @@ func (r Recipe) Steps() (steps []Step) {
 	add(r.Hoist, hoistCalls)
 	add(r.Base == GPU && r.Mapped, mapData)
 	add(r.Base == GPU && !r.Mapped, findData)
+	add(r.Base == GPU, throughPointers)
 	add(r.Team, oneTeam)
 	add(r.Simd, vectorise)
 	add(r.Base == CPU, checkDivided)

@@ -61,7 +61,9 @@ func (a *Analysis) deviceUses(kernels []*flow.Loop) (uses []*use, blockers Condi
 		for _, access := range kernel.Accesses {
 			root := access.Address.Root()
 			private := root.Op == flow.Object && slices.Contains(slices.Concat(v.Private, v.FirstPrivate), root.Var)
-			if fresh(root, kernel) || access.Guard.Is(0) || private {
+			// A container's pointer and size are read on the host.
+			onHost := !access.Store && access.Via == nil && access.Node.ReadsContainer()
+			if fresh(root, kernel) || access.Guard.Is(0) || private || onHost {
 				continue
 			}
 			origins := []*flow.Value{root}
@@ -85,7 +87,7 @@ func (a *Analysis) deviceUses(kernels []*flow.Loop) (uses []*use, blockers Condi
 	}
 	var first *use
 	for _, u := range uses {
-		if u.root.Op != flow.Load {
+		if u.root.Op != flow.Load || isElements(u.root) && !slices.ContainsFunc(u.accesses, func(access *flow.Access) bool { return access.Via != nil }) {
 			continue
 		}
 		record := recordOf(u.root.Args[0])
@@ -97,6 +99,11 @@ func (a *Analysis) deviceUses(kernels []*flow.Loop) (uses []*use, blockers Condi
 		}
 	}
 	return uses, blockers
+}
+
+// isElements reports whether a root is what a container's data() gives.
+func isElements(root *flow.Value) bool {
+	return root.Op == flow.Load && root.Args[0].Op == flow.Member && root.Args[0].Field.Getter == "data()"
 }
 
 // Data works out the sections for kernels within the program's loops, to be mapped just before those.
@@ -119,7 +126,7 @@ func (a *Analysis) Data(kernels []*flow.Loop) *Data {
 			const text = "%s is used, and not only compared with null, since a pointer without a section is null on the device"
 			data.Conditions, data.Incomplete = data.Conditions.With(blocker(text, u.root.Label())), true
 		}
-		if inDataRegion && section.Item != nil && followsRecordPointer(section.Item) {
+		if inDataRegion && section.Item != nil && (followsRecordPointer(section.Item) || isElements(u.root)) {
 			const text = "%s is copied to a plain pointer before the loop, since GCC 12 cannot keep it in a data region"
 			data.Conditions, data.Incomplete = data.Conditions.With(blocker(text, u.root.Label())), true
 		}
@@ -137,7 +144,10 @@ func (s *speller) separation(sections []Section) (conditions Conditions) {
 	s.narrow = false
 	for i, section := range sections {
 		for _, other := range sections[:i] {
-			if section.Root.Op == flow.Object && other.Root.Op == flow.Object {
+			owned := section.Root.Owner() != nil || other.Root.Owner() != nil
+			if r := s.relate(other.Root, section.Root, nil); owned && r.kind == apart && len(r.conditions) == 0 {
+				continue
+			} else if section.Root.Op == flow.Object && other.Root.Op == flow.Object {
 				continue
 			}
 			c := disjoint(other.Root, section.Root)

@@ -77,6 +77,10 @@ func spell(n *Node) (string, int) {
 		}
 		return "*" + format(n.Kids[0], prefixLevel), prefixLevel
 	case AddrOf:
+		// A checked build of the library stops at &v[v.size()].
+		if place := n.Kids[0]; place.Kind == Index && place.Spelt == "" && isNoArray(place.Kids[0]) {
+			return spell(NewBinary("+", place.Kids[0], place.Kids[1]))
+		}
 		return "&" + format(n.Kids[0], prefixLevel), prefixLevel
 	case PreInc:
 		return n.Op + n.Op + format(n.Kids[0], prefixLevel), prefixLevel
@@ -121,6 +125,10 @@ func spell(n *Node) (string, int) {
 		return n.Text + "(" + strings.Join(args, ", ") + ")", postfixLevel
 	}
 	return "...", postfixLevel
+}
+
+func isNoArray(n *Node) bool {
+	return n.IsReference() || n.Kind == Name && n.Var.Name == "this" || n.Kind == Member && n.Field.Getter != ""
 }
 
 // referent spells what a reference stands for.

@@ -154,6 +154,11 @@ func (n *Node) Is(v *Var) bool { return n != nil && n.Kind == Name && n.Var == v
 // IsReference reports whether the node is the pointer that a reference variable or member holds.
 func (n *Node) IsReference() bool { return n.Type.Reference && (n.Kind == Name || n.Kind == Member) }
 
+// ReadsContainer reports whether the node is where a container's elements are, or how many.
+func (n *Node) ReadsContainer() bool {
+	return n.Kind == Member && (n.Field.Getter == "data()" && n.Type.Kind == Pointer || n.Field.Getter == "size()")
+}
+
 // Base is the variable from which an lvalue or array section starts, or nil.
 func (n *Node) Base() *Var {
 	switch n.Kind {

@@ -69,6 +69,7 @@ static void note(const volatile void *start, unsigned long bytes, int writes, in
 
 void __tsan_init(void) {}
 void __tsan_func_entry(void *caller) {}
+void __tsan_vptr_update(void *place, void *table) {}
 void __tsan_func_exit(void) {}
 void __tsan_read_range(void *p, unsigned long bytes) { note(p, bytes, 0, 0); }
 void __tsan_write_range(void *p, unsigned long bytes) { note(p, bytes, 1, 0); }

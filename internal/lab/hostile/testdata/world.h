@@ -1,4 +1,5 @@
 // What the driver hands to a kernel's entry function.
+#pragma once
 struct world {
   // Three arrays of the kernel's element type, and one of indices.
   void *a, *b, *c;

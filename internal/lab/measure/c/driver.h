@@ -2,6 +2,10 @@
 #ifndef LOOPCAST_DRIVER_H
 #define LOOPCAST_DRIVER_H
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* A run of count scalars in an element. kind is 'f', 'i' or 'b'. A list of fields ends with a count of 0. */
 struct loopcast_field {
   long offset, bytes, count;
@@ -57,5 +61,22 @@ static void loopcast_mover(char *bytes, unsigned long count, enum loopcast_move 
 extern const struct loopcast_variant loopcast_variants[];
 extern const double loopcast_tolerance;
 void loopcast_prepare(const double *loopcast_sizes);
+
+#ifdef __cplusplus
+}
+#define _Bool bool
+/* These give untyped memory whatever type its use needs, as C does by itself. */
+struct loopcast_pointer {
+  void *memory;
+  template <class T> operator T *() const { return (T *)memory; }
+};
+struct loopcast_object {
+  void *memory;
+  template <class T> operator T &() const { return *(T *)memory; }
+};
+#define loopcast_typed(memory) (loopcast_pointer{memory})
+#else
+#define loopcast_typed(memory) (memory)
+#endif
 
 #endif
