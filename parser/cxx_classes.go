@@ -236,6 +236,7 @@ func (x *lowering) readClass(c *class) {
 				x.public[f.Field] = public && (!x.inLibrary(i) || !strings.HasPrefix(f.Name, "_"))
 			}
 			for _, decl := range x.file.Globals[globals:] {
+				c.layout.Inexact = true // so that it is never mapped, which GCC 12 refuses
 				decl.Var.Unnamed = decl.Var.Unnamed || !public || c.key != c.name
 			}
 		}

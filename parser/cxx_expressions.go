@@ -70,9 +70,9 @@ func (x *lowering) plainOperand(s *syntax) operand {
 	case "identifier", "number_literal", "primitive_type":
 		return x.leaf(s)
 	case "string_literal":
-		n := x.node(ast.StringLit, s, ast.PointerTo(withConst(ast.CharType, true)))
+		n := x.node(ast.StringLit, s, withConst(ast.PointerTo(withConst(ast.CharType, true)), true))
 		n.Text = cpp.StringValue(x.tokens[s.first():])
-		return operand{Node: n}
+		return operand{Node: n, category: lvalue}
 	case "parenthesized_expression":
 		return x.operand(s.kids[0])
 	case "binary_expression":

@@ -130,7 +130,7 @@ func (x *lowering) readParameters(f *function, s *syntax) {
 			f.constant = f.constant || kid.pieces[0].word == "const"
 		case "trailing_return_type":
 			if x.attempt(func() { f.result = x.typeOf(kid.kids[0]) }) != nil || x.isDependent(f.result) {
-				f.result = autoType
+				f.result, f.uncertain = autoType, true
 			}
 			f.uncertain = f.uncertain || x.has(stretchOf(kid), "enable_if", "enable_if_t")
 		case "ref_qualifier", "requires_clause":

@@ -24,9 +24,10 @@ type conversion struct {
 	rank rank
 	// uncertain is set if a type that is not known decides.
 	uncertain bool
-	// binds and points say that the parameter is a reference or a pointer. Two of a kind are ordered by what follows.
-	binds, points        bool
-	addsConst, keepsCopy bool
+	// requalifies is set if a pointer becomes one to const.
+	requalifies bool
+	// binds says that the parameter is a reference. Two such are ordered by what follows.
+	binds, addsConst, keepsCopy bool
 	// distance counts the steps to a base, and is greater still for void * or bool.
 	distance int
 	via      *function
@@ -47,7 +48,9 @@ func (a conversion) compare(b conversion) int {
 		return 0
 	case a.distance != b.distance && a.distance > 0 && b.distance > 0:
 		return cmp.Compare(a.distance, b.distance)
-	case a.binds && b.binds || a.points && b.points:
+	case a.requalifies != b.requalifies && a.distance == b.distance:
+		return order(a.requalifies, b.requalifies)
+	case a.binds && b.binds:
 		return cmp.Or(order(a.keepsCopy, b.keepsCopy), order(a.addsConst, b.addsConst))
 	}
 	return 0
@@ -166,26 +169,26 @@ func (x *lowering) pointerConversion(arg operand, from, to *ast.Type) conversion
 		return conversion{rank: exact}
 	case isZero || from.Name == nullName:
 		return conversion{rank: converted}
-	case from.Kind != ast.Pointer || from.Name != to.Name && from.Name != "":
+	case from.Kind != ast.Pointer || from.Name != to.Name:
 		return conversion{}
-	case from.Elem.Const && !to.Elem.Const && arg.Kind != ast.StringLit:
+	case from.Elem.Const && !to.Elem.Const && (arg.Kind != ast.StringLit || to.Elem.Kind == ast.Void):
 		return conversion{}
 	}
 	c, related := x.relatedTypes(from.Elem, to.Elem)
 	switch {
-	case arg.Kind == ast.StringLit && !to.Elem.Const && related, from.Name != to.Name && related:
+	case arg.Kind == ast.StringLit && !to.Elem.Const && related:
 		c = conversion{rank: converted, distance: toBoolDistance + 1}
 	case related:
 	case to.Elem.Kind == ast.Void:
 		c = conversion{rank: converted, distance: toVoidDistance}
 	case from.Elem.Kind == ast.Pointer && to.Elem.Kind == ast.Pointer && x.alike(from.Elem.Elem, to.Elem.Elem):
-		c = conversion{rank: exact}
+		return conversion{rank: exact, requalifies: true}
 	case from.Elem.Kind == ast.Unknown || to.Elem.Kind == ast.Unknown || from.Elem.Kind == ast.Record && !from.Elem.Layout.Complete:
 		return conversion{rank: converted, uncertain: true}
 	default:
 		return conversion{}
 	}
-	c.points, c.addsConst = true, to.Elem.Const
+	c.requalifies = to.Elem.Const && !from.Elem.Const
 	return c
 }
 
@@ -219,12 +222,29 @@ func (x *lowering) convertibleList(list operand, to *ast.Type, userAllowed bool)
 	case c == nil || !userAllowed:
 		return conversion{}
 	case x.isAggregate(c):
-		return conversion{rank: byUser}
+		return x.convertibleParts(list, c)
 	}
 	if choice, _ := x.chooseForList(c, list); choice.function != nil || choice.why != "" {
 		return conversion{rank: byUser, via: choice.function, uncertain: choice.function == nil}
 	}
 	return conversion{}
+}
+
+// convertibleParts ranks a list for a plain class. Where braces may be left out, it takes the rest to fit.
+func (x *lowering) convertibleParts(list operand, c *class) conversion {
+	if same, related := x.related(first(list.elements), c.typ); related && len(list.elements) == 1 {
+		return same
+	}
+	for i, element := range list.elements {
+		if i == len(c.layout.Fields) {
+			return conversion{}
+		} else if part := c.layout.Fields[i].Type; part.Aggregate() || element.designator != "" {
+			break
+		} else if one := x.convertible(element, part, true); one.rank == impossible {
+			return one
+		}
+	}
+	return conversion{rank: byUser}
 }
 
 // conversionOperator finds the one that makes an object a type, or any scalar if that is nil. It returns nil if there is none.
@@ -346,7 +366,7 @@ func (x *lowering) choose(c call) choice {
 		for j, other := range viable {
 			beatsAll = beatsAll && (i == j || x.better(fit, other))
 		}
-		if beatsAll && !fit.deleted && !fit.uncertain {
+		if beatsAll && !fit.deleted && (!fit.uncertain || len(c.candidates) == 1) {
 			return fit
 		}
 	}
@@ -377,7 +397,7 @@ func (x *lowering) agreeWhereUncertain(viable []choice) bool {
 
 // takesNumbers reports whether a function of the library fits if each value of a plain unknown type is a number.
 func (x *lowering) takesNumbers(fit choice) bool {
-	if !fit.isUncertain() || !x.inLibrary(fit.position) || fit.defaulted {
+	if !fit.isUncertain() || fit.uncertain || !x.inLibrary(fit.position) || fit.defaulted {
 		return false
 	}
 	offset := len(fit.conversions) - len(fit.args)
@@ -407,12 +427,12 @@ func (x *lowering) fit(c call, f *function) (choice, bool) {
 		return fit, false
 	}
 	if f.template != nil {
-		fit.function = x.instanceFor(f, c.part, fit.args)
-		if fit.function == nil {
-			// Had its type been known, it might have fitted.
-			fit.function = &function{uncertain: true}
-			return fit, !x.inLibrary(f.position) && slices.ContainsFunc(fit.args, func(arg operand) bool { return !arg.braced && arg.Type.Kind == ast.Unknown })
+		instance, certain := x.instanceFor(f, c.part, fit.args)
+		if instance == nil {
+			fit.function = &function{uncertain: true, deleted: true, position: f.position}
+			return fit, !certain && !x.inLibrary(f.position)
 		}
+		fit.function = instance
 	}
 	for i, arg := range fit.args {
 		one := conversion{rank: byEllipsis}
@@ -424,11 +444,13 @@ func (x *lowering) fit(c call, f *function) (choice, bool) {
 	return fit, !slices.ContainsFunc(fit.conversions, func(one conversion) bool { return one.rank == impossible })
 }
 
-func (x *lowering) instanceFor(f *function, part namePart, passed []operand) *function {
+// instanceFor deduces a template's arguments. If it gives no instance, certain says whether a compiler would give none.
+func (x *lowering) instanceFor(f *function, part namePart, passed []operand) (instance *function, certain bool) {
 	written := x.explicitArguments(f.template, part.args)
 	if written == nil {
-		return nil
+		return nil, len(x.split(part.args)) > len(f.template.params)
 	}
+	certain = !slices.ContainsFunc(passed, func(arg operand) bool { return !arg.braced && arg.Type.Kind == ast.Unknown || arg.overloads != nil })
 	args := make([]argument, len(written))
 	for i, arg := range passed[:min(len(passed), len(f.params))] {
 		// A parameter whose placeholders are all written takes conversions, as any other does.
@@ -436,7 +458,7 @@ func (x *lowering) instanceFor(f *function, part namePart, passed []operand) *fu
 		if x.deduceFrom(f.params[i].typ, arg, deduced) {
 			args = deduced
 		} else if !slices.ContainsFunc(written, argument.given) {
-			return nil
+			return nil, certain
 		}
 	}
 	for i, a := range written {
@@ -444,7 +466,12 @@ func (x *lowering) instanceFor(f *function, part namePart, passed []operand) *fu
 			args[i] = a
 		}
 	}
-	return x.instantiate(f, args)
+	for i, p := range f.template.params {
+		if !args[i].given() && p.initial.empty() {
+			return nil, certain
+		}
+	}
+	return x.instantiate(f, args), false
 }
 
 func (x *lowering) better(a, b choice) bool {

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"strings"
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/syntax/ast"
@@ -24,6 +25,10 @@ func (x *lowering) showNext(pieces []piece, i int) ([]piece, int) {
 	end = max(min(end, len(x.tokens)), i+1)
 	if shown == "" {
 		return pieces, end
+	}
+	// The grammar takes "int (*p)[3] = q" for an assignment, unless it has a qualifier.
+	if before := shownBefore(pieces, 1); shown == "int" && strings.Contains(";{}", before) && x.text(end) == "(" && x.isOneOf(end+1, "*", "&") {
+		pieces = append(pieces, piece{shown: "const", token: int32(i)})
 	}
 	word := x.text(i)
 	if shown == ">>" {

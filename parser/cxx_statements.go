@@ -291,6 +291,7 @@ func (x *lowering) rangeBody(s *syntax, element operand) *ast.Node {
 	}
 	v := &ast.Var{Name: d.word(), Type: d.typ, Span: d.span}
 	list := made(ast.DeclList, d.span, ast.VoidType, x.declarations(v, listed(x.convert(element, d.typ)))...)
+	list.Kids = append(list.Kids, x.bindParts(d, v)...)
 	x.declare(x.scope, v.Name, &symbol{variable: v, typ: v.Type})
 	body := x.statement(s.child("body"))
 	return made(ast.Block, body.Span, ast.VoidType, list, body)

@@ -261,7 +261,7 @@ func (x *lowering) typeNamed(name qualifiedName) *ast.Type {
 		return standardTypes[part.word]
 	case part.listed && x.mentionsPlaceholder(name.stretch):
 		return dependentType
-	case name.isPlain() && (x.seesStandard() || x.usedStandard[part.word]) && standardClasses[part.word]:
+	case name.isPlain() && (x.seesStandard() || x.usedStandard[part.word]) && (standardClasses[part.word] || standardTemplates[part.word]):
 		return unknownType("std::" + spelt)
 	case name.isPlain() && !part.listed:
 		return ast.UnknownType
@@ -380,6 +380,8 @@ type declarator struct {
 	direct bool
 	// function is the part with the parameters, if the name is that of a function.
 	function *syntax
+	// bindings holds the names in "auto [a, b]".
+	bindings []*syntax
 }
 
 func (d declarator) word() string {
@@ -413,6 +415,8 @@ func (x *lowering) declarator(s *syntax, t *ast.Type) declarator {
 			}
 		case "parenthesized_declarator":
 			inner = s.kids[0]
+		case "structured_binding_declarator":
+			d.bindings, d.span = s.kids, x.tokens[s.first()].Span
 		case "identifier", "field_identifier", "type_identifier", "primitive_type":
 			d.name = x.nameAt(x.nameStart(s.pieces[0]))
 			d.span, _ = x.span(s.first(), s.last())
@@ -464,6 +468,7 @@ var (
 	standardClasses = setOf(`string wstring string_view ostream istream iostream ifstream ofstream fstream stringstream istringstream ostringstream
 		mt19937 mt19937_64 default_random_engine random_device minstd_rand mutex thread exception runtime_error logic_error invalid_argument
 		out_of_range bad_alloc regex`)
+	standardTemplates = setOf("map multimap unordered_map set multiset unordered_set list deque queue stack priority_queue tuple function valarray bitset optional")
 	standardObjects = setOf("cout cerr clog cin endl flush")
 )
 

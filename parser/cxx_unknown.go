@@ -13,13 +13,15 @@ import (
 // unknownResult is the type of whatever code that is not modelled gives.
 var unknownResult = unknownType("std::a value that is not modelled")
 
+const someClass = "an unknown class"
+
 func (x *lowering) describe(t *ast.Type) string {
 	if c := x.classes[t.Layout]; c != nil {
 		return c.name
 	}
 	name, _, _ := strings.Cut(t.Name, "<")
 	if t == unknownResult || name == "" {
-		return "a class that is not known"
+		return someClass
 	}
 	return name
 }
@@ -37,10 +39,11 @@ func (x *lowering) unknownCall(c call, name, why string) operand {
 }
 
 // brief matches what takes no time worth listing: text, streams, clocks, and the making and ending of objects.
-var brief = regexp.MustCompile(`std::(string|c(out|err|log|in)|\w*stream|set[wpf]|chrono|to_string)|^(throw|catch|the (de|con)structor|the conversion|the copy)`)
+var brief = regexp.MustCompile(`std::(string|c(out|err|log|in)|\w*stream|set[wpf]|to_string)|chrono::|^(an unknown class|throw|catch|the (de|con)structor|the conversion|the copy)`)
 
 func (x *lowering) opaque(span ast.Span, name, why string) *ast.Node {
 	n := made(ast.Call, span, unknownResult)
+	name = strings.Replace(name, someClass+"::", someClass+"'s ", 1)
 	doubt := &ast.Doubt{Span: span, Refuses: true, Text: cmp.Or(why, name+" is not modelled, so it may do anything")}
 	n.Text, n.Func = name, &ast.Function{Name: name, Signature: "(?)", Doubt: doubt, Library: brief.MatchString(name)}
 	return n

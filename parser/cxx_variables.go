@@ -104,7 +104,7 @@ func (x *lowering) settle(v *ast.Var, value *ast.Node) *ast.Node {
 }
 
 func (x *lowering) declareLocal(s *syntax, d declarator, w words, whole *syntax) []*ast.Node {
-	named, value := x.variable(d, w, func(named *symbol) { x.declare(x.scope, d.word(), named) })
+	named, value := x.variable(d, w, func(named *symbol) { x.declare(x.scope, cmp.Or(d.word(), "[]"), named) })
 	v := named.variable
 	value = x.settle(v, value)
 	last := s.last() + 1
@@ -116,6 +116,36 @@ func (x *lowering) declareLocal(s *syntax, d declarator, w words, whole *syntax)
 	x.doubtVariable(v, specifiers{first: w.first}, s, last, whole.child("declarator").first())
 	decls := x.declarations(v, value)
 	decls[0].Span, decls[0].Buried = x.span(s.first(), s.last())
+	return append(decls, x.bindParts(d, v)...)
+}
+
+// bindParts declares the names in "auto [a, b]" as references into the variable that has none.
+func (x *lowering) bindParts(d declarator, v *ast.Var) (decls []*ast.Node) {
+	for i, name := range d.bindings {
+		whole, span := named(madeName(v, d.span)), x.tokens[name.first()].Span
+		v.Name, v.Unnamed = "the bound object", true
+		var part operand
+		switch c := x.classOf(whole.Type); {
+		case whole.Type.Kind == ast.Unknown:
+			part = x.unknownOperation(".get", whole)
+		case c != nil && c.name == "std::array":
+			whole = x.fieldOf(whole, c.fields[0])
+			fallthrough
+		case whole.Type.Kind == ast.Array:
+			part = named(made(ast.Index, span, whole.Type.Elem, whole.Node, madeInt(int64(i), span)))
+		case c != nil && len(c.fields) == len(d.bindings) && (c.name == "std::pair" || x.isAggregate(c) && len(c.functions("get")) == 0):
+			part = x.fieldOf(whole, c.fields[i])
+		default:
+			x.fail(name, "these names cannot be bound")
+			return nil
+		}
+		bound := &ast.Var{Name: x.text(int(name.first())), Type: part.Type, Span: span, Unnamed: true}
+		if part.category != prvalue {
+			bound.Type, part.Node = referenceTo(part.Type, false), address(part.Node)
+		}
+		x.declare(x.scope, bound.Name, &symbol{variable: bound, typ: bound.Type})
+		decls = append(decls, madeDecl(bound, part.Node))
+	}
 	return decls
 }
 

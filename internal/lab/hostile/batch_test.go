@@ -153,11 +153,22 @@ func (w workshop) compileVariants(b build, trials []*trial) (taken [][]variant, 
 	return taken, w.compile("variants", whole, b.environment, b.compile...)
 }
 
+// describeFailure finds the first variant that does not compile.
+func (w workshop) describeFailure(b build, t trial, err error) string {
+	for _, v := range t.variants {
+		t.variants = []variant{v}
+		if _, err := w.compileVariants(b, []*trial{&t}); err != nil {
+			return fmt.Sprintf("%s, %s, does not compile: %v\n%s", t.name, v.name, err, v.text)
+		}
+	}
+	return fmt.Sprintf("%s does not compile: %v\n%s", t.name, err, unmarked(t.text))
+}
+
 // try builds and runs the variants of some trials, and describes each fault.
 func (w workshop) try(b build, trials []*trial) (faults []string, err error) {
 	taken, err := w.compileVariants(b, trials)
 	if err != nil && len(trials) == 1 {
-		return []string{fmt.Sprintf("%s does not compile: %v\n%s", trials[0].name, err, unmarked(trials[0].text))}, nil
+		return []string{w.describeFailure(b, *trials[0], err)}, nil
 	} else if err != nil {
 		first, firstErr := w.try(b, trials[:len(trials)/2])
 		second, secondErr := w.try(b, trials[len(trials)/2:])

@@ -175,7 +175,7 @@ func (w *cPlusPlusWriter) addView(name string) {
 func (w *cPlusPlusWriter) cell() string {
 	subscript := w.index
 	if w.awkward(0.4) {
-		subscript = pick(w.writer, "2", w.index+" - 1", w.index+" + 1", w.index+" + k", w.index+" / 2", "n + 2 - i")
+		subscript = pick(w.writer, "2", w.index+" - 1", w.index+" + 1", w.index+" + k", w.index+" / 2", "20 - i")
 	}
 	return strings.ReplaceAll(pick(w.writer, w.sequences...).element, "#", subscript)
 }
@@ -221,7 +221,7 @@ func (w *cPlusPlusWriter) value() string {
 	case 0:
 		return operand
 	case 1:
-		w.input("const $E &gain", pick(w.writer, "a[2]", "a[3]", "a[-8]"))
+		w.input("const $E &gain", map[bool]string{false: "a[-8]", true: pick(w.writer, "a[2]", "a[3]", "a[-8]")}[w.mayOverlap])
 		return "gain"
 	case 2:
 		third := strings.ReplaceAll(strings.TrimPrefix(w.sequences[0].element, "?"), "#", "3")

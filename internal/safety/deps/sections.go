@@ -85,6 +85,11 @@ func (a *Analysis) deviceUses(kernels []*flow.Loop) (uses []*use, blockers Condi
 			}
 		}
 	}
+	for _, u := range uses {
+		if t := pointeeOf(u.root); isObjectItself(u.root) && t.Layout.Inexact || isVariable(u.root) && u.root.Var.Type.Kind == ast.Record && u.root.Var.Type.Layout.Constructed {
+			blockers = blockers.With(blocker("what the loop uses of %s is copied to plain variables, since not every compiler can map such an object", u.root.Label()))
+		}
+	}
 	var first *use
 	for _, u := range uses {
 		if u.root.Op != flow.Load || isElements(u.root) && !slices.ContainsFunc(u.accesses, func(access *flow.Access) bool { return access.Via != nil }) {
@@ -94,11 +99,17 @@ func (a *Analysis) deviceUses(kernels []*flow.Loop) (uses []*use, blockers Condi
 		holder := known[record]
 		// Given members of two records, Clang 19 attaches some to the wrong one.
 		first = cmp.Or(first, holder)
-		if record == u.root.Args[0] || holder == nil || holder != first || record.Op == flow.Load || holder.written() {
+		// GCC 12 takes no member that is a reference, and follows none of an object that is.
+		if record == u.root.Args[0] || u.root.Args[0].Field.Type.Reference || isObjectItself(record) || holder == nil || holder != first || record.Op == flow.Load || holder.written() {
 			blockers = blockers.With(blocker("%s is copied to a plain pointer before the loop, since map cannot follow it", u.root.Label()))
 		}
 	}
 	return uses, blockers
+}
+
+// isObjectItself reports whether a root is this, or a reference to a record.
+func isObjectItself(root *flow.Value) bool {
+	return root.Op == flow.Input && root.Var != nil && (root.Var.Type.Reference || root.Var.Name == "this") && pointeeOf(root).Kind == ast.Record
 }
 
 // isElements reports whether a root is what a container's data() gives.

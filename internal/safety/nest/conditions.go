@@ -63,7 +63,7 @@ func (n *Nest) resolve(conditions deps.Conditions) (resolved []Condition) {
 		if c.Kind == deps.Reordered {
 			out.Names = []string{c.Name}
 		}
-		if n.stated(out) {
+		if n.stated(out) && (n.code.Trusting || !n.seemsOneArray(c)) {
 			out.State = Stated
 		} else if tests, writable := n.analysis.Tests(c); writable {
 			out.State, out.Tests = Guarded, tests
@@ -122,6 +122,27 @@ func (n *Nest) stated(c Condition) bool {
 		return n.analysis.Code.Dialect.ReordersFP
 	}
 	return c.AboutAddresses() && (n.code.AssumeDistinct || n.commented(c))
+}
+
+// seemsOneArray reports whether the function's own code makes a condition's two roots from one. No word that arrays are distinct covers that.
+func (n *Nest) seemsOneArray(c deps.Condition) bool {
+	if len(c.Roots) != 2 {
+		return false
+	}
+	type place struct{ node, via *ast.Node }
+	sides, roots := map[place]int{}, map[*flow.Value]int{}
+	for _, access := range n.analysis.Accesses {
+		if side := slices.Index(c.Roots, access.Address.Root()); side >= 0 {
+			sides[place{access.Node, access.Via}] |= 1 << side
+		}
+	}
+	const both = 3
+	return slices.ContainsFunc(n.code.Estimate().Accesses, func(access *flow.Access) bool {
+		if side := sides[place{access.Node, access.Via}]; side != both {
+			roots[access.Address.Root()] |= side
+		}
+		return roots[access.Address.Root()] == both
+	})
 }
 
 // commented reports whether a "loopcast: distinct" comment states a condition.
