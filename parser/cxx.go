@@ -54,7 +54,7 @@ type lowering struct {
 	// inner holds the names that anything but the global scope declares.
 	inner map[string]bool
 
-	depth, steps int
+	depth, constructing, steps int
 }
 
 // place is where some text stands, which decides what its names mean.

@@ -55,6 +55,9 @@ func (x *lowering) fromValue(t *ast.Type, o operand) *ast.Node {
 	}
 	request := x.constructorCall(c, []operand{o}, true, !related)
 	request.span = o.Span
+	if o.Type.Kind == ast.Unknown {
+		return x.unknownConstruction(t, request, "its argument's type is not known")
+	}
 	return x.construct(c, request, x.choose(request))
 }
 
@@ -112,9 +115,13 @@ func (x *lowering) unknownConstruction(t *ast.Type, c call, why string) *ast.Nod
 
 func (x *lowering) construct(c *class, request call, chosen choice) *ast.Node {
 	span := request.span
+	x.constructing++
+	defer func() { x.constructing-- }()
 	switch {
 	case chosen.function == nil:
 		return x.unknownConstruction(c.typ, request, chosen.why)
+	case x.constructing > maxInstanceDepth || !x.spend(1):
+		return x.unknownConstruction(c.typ, request, "its arguments' conversions do not end")
 	case !chosen.defaulted:
 		return x.built(c.typ, span, func(target *ast.Node) []*ast.Node {
 			n := x.callOf(chosen.function, append([]*ast.Node{address(target)}, x.passed(chosen, span)...), span)

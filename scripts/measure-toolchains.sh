@@ -1,12 +1,12 @@
 #!/bin/sh
-# measure-toolchains.sh LOOPCAST DEVICE OUT [FIRST_SEED]: times the training kernels and 6,080 generated ones under many toolchains.
-# It needs gcc, clang-19 and a quiet machine, takes about 35 minutes on two cores, and resumes.
+# measure-toolchains.sh LOOPCAST DEVICE OUT [FIRST_SEED]: times the training kernels and 9,880 generated ones under many toolchains.
+# It needs gcc, clang-19 and a quiet machine, takes about an hour on two cores, and resumes.
 # Every round has each toolchain and is one run, so that the factor which training fits to a run cancels drift and nothing else.
 set -eu
 loopcast=$1 device=$2 out=$3 seed=${4:-1000}
 top=$(cd "$(dirname "$0")/.." && pwd)
-# Each round takes a tenth of the training kernels.
-rounds=8
+# Each of the first ten rounds takes a tenth of the training kernels.
+rounds=13
 
 # The suite's copies of training kernels describe their inputs.
 mkdir -p "$out/sources"
@@ -23,7 +23,7 @@ for round in $(seq $rounds); do
   while IFS='|' read -r count cc cflags written; do
     seed=$((seed + 1))
     measure -o "$out/generated-$round" --cc "$cc" --cflags "$cflags" --generated "$count" --seed "$seed"
-    [ "$written" = no ] || measure -o "$out/written-$round" --cc "$cc" --cflags "$cflags" --shard "$round/10" "$out/sources"
+    [ "$written" = no ] || [ "$round" -gt 10 ] || measure -o "$out/written-$round" --cc "$cc" --cflags "$cflags" --shard "$round/10" "$out/sources"
   done <<'TOOLCHAINS'
 140|gcc|-O3 -march=native|yes
 120|clang-19|-O3 -march=native|yes

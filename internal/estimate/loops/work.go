@@ -64,18 +64,20 @@ func (a *Analysis) Profile(b *Binding) *Profile {
 	return profile
 }
 
-// ownNodes counts a statement's nodes, less those of the statements in it.
+// ownNodes counts a statement's nodes, less those of the statements and arms in it, which have visits of their own.
 func ownNodes(statement *ast.Node) (count float64) {
 	switch {
 	case statement.Kind == ast.If:
 		statement = statement.Kids[0]
-	case statement.IsLoop() || statement.Kind == ast.Block || statement.Kind == ast.Omp || statement.Kind == ast.Switch:
+	case statement.IsLoop() || slices.Contains([]ast.Kind{ast.FuncDef, ast.Block, ast.Omp, ast.Switch}, statement.Kind):
 		return 0
+	case statement.Kind == ast.Ternary:
+		return 1 + ownNodes(statement.Kids[0])
 	}
-	for range statement.All() {
-		count++
+	for _, kid := range statement.Kids {
+		count += ownNodes(kid)
 	}
-	return count
+	return count + 1
 }
 
 // countLoop fills in a loop's counts, and describes them if they are an estimate.
