@@ -334,6 +334,10 @@ func (x *lowering) declaredType(text stretch) *ast.Type {
 // typeIn reads a type that declares no name.
 func (x *lowering) typeIn(text stretch) *ast.Type {
 	pieces := x.show(nil, text)
+	if len(pieces) == 1 && x.startsName(text.first) {
+		// What follows the text may make the name look like a function's.
+		pieces[0].shown = "x"
+	}
 	simple := func(p piece) bool { return p.shown == "const" || p.shown == "int" || p.shown == "x" }
 	if len(pieces) > 0 && !slices.ContainsFunc(pieces, func(p piece) bool { return !simple(p) }) {
 		return x.readWords(pieces).typ

@@ -120,7 +120,7 @@ func (f *Function) Unseen() string {
 	p := f.Unit.Whole
 	for _, u := range p.Units {
 		if u.HiddenTemplate != "" && (u == f.Unit || f.Def.Span.Source != f.Unit.Source) {
-			return fmt.Sprintf("%s has no instance but those that were read, although %s names the template %s in text that was not", f.Name, u.Source.Name, u.HiddenTemplate)
+			return fmt.Sprintf("every instance of %s is known: %s names the template %s in text that was not read", f.Name, u.Source.Name, u.HiddenTemplate)
 		}
 	}
 	if files.IsHeader(f.Def.Span.File()) || f.Def.Span.Source != f.Unit.Source {
