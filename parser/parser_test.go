@@ -63,18 +63,6 @@ func TestCAsPeopleWriteIt(t *testing.T) {
 	}
 }
 
-func TestCFunctionsInCPlusPlus(t *testing.T) {
-	file, err := parser.Parse("a.cpp", []byte(`#include <vector>
-template <class T> void g(std::vector<T> &v) { for (auto &x : v) x = 0; }
-extern "C" {
-void f(int n, double *a) { for (int i = 0; i < n; i++) a[i] = 0; }
-}`), parser.Options{})
-	require.NoError(t, err)
-	assert.Contains(t, file.Functions(), "f")
-	require.Len(t, file.UnreadLoops(), 1)
-	assert.Equal(t, 2, file.UnreadLoops()[0].Line)
-}
-
 func TestFlagsAndHeaders(t *testing.T) {
 	text := []byte("#include \"near.h\"\n#include <far.h>\n#ifdef GONE\n#error no\n#endif\nvoid f(double *a) { for (int i = 0; i < A * B * C; i++) a[i] = 0; }")
 	file, err := parser.Parse("src/a.c", text, parser.Options{Flags: []string{"-O3", "-DGONE", "-D", "C=5", "-Iinc", "-UGONE"},
@@ -148,40 +136,47 @@ func pastTheLimits() map[string]string {
 	}
 }
 
-func parseAlone(text string) (*parser.File, error) {
-	return parser.Parse("a.c", []byte(text), parser.Options{ReadFile: inMemory(map[string]string{"a.c": text})})
+// parseAlone reads a text that includes itself as a.c.
+func parseAlone(name, text string) (*parser.File, error) {
+	return parser.Parse(name, []byte(text), parser.Options{ReadFile: inMemory(map[string]string{"a.c": text})})
 }
 
-func TestInputPastTheLimitsIsRefused(t *testing.T) {
-	for name, text := range pastTheLimits() {
-		file, err := parseAlone(text)
+func assertRefused(t *testing.T, name string, texts map[string]string) {
+	for limit, text := range texts {
+		file, err := parseAlone(name, text)
 		if err == nil {
 			err = fmt.Errorf("%v", file.Warnings())
 		}
-		assert.Regexp(t, `a.c:\d+:\d+: .*(more than|larger than|too deep)`, err.Error(), name)
+		assert.Regexp(t, `a.c(pp)?:\d+:\d+: .*(more than|larger than|too deep)`, err.Error(), limit)
 	}
 }
 
-func BenchmarkRefusal(b *testing.B) {
-	for name, text := range pastTheLimits() {
-		b.Run(name, func(b *testing.B) {
+func benchmarkRefusal(b *testing.B, name string, texts map[string]string) {
+	for limit, text := range texts {
+		b.Run(limit, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				_, _ = parseAlone(text)
+				_, _ = parseAlone(name, text)
 			}
 		})
 	}
 }
 
-// FuzzParse also analyses what it reads, which must never find a bug of its own.
-func FuzzParse(f *testing.F) {
-	paths, err := filepath.Glob(testkit.Path("cases", "*.c"))
+func TestInputPastTheLimitsIsRefused(t *testing.T) { assertRefused(t, "a.c", pastTheLimits()) }
+
+func BenchmarkRefusal(b *testing.B) { benchmarkRefusal(b, "a.c", pastTheLimits()) }
+
+func FuzzParse(f *testing.F) { fuzz(f, "cases", ".c") }
+
+// fuzz also analyses what it reads, which must never find a bug of its own.
+func fuzz(f *testing.F, seeds, extension string) {
+	paths, err := filepath.Glob(testkit.Path(seeds, "*"+extension))
 	require.NoError(f, err)
 	for _, path := range paths {
 		f.Add(testkit.Read(f, path))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if file, err := parser.Parse("a.c", []byte(text), parser.Options{ReadFile: inMemory(nil)}); err == nil {
+		if file, err := parser.Parse("a"+extension, []byte(text), parser.Options{ReadFile: inMemory(nil)}); err == nil {
 			loopsOf(t, file)
 		} else {
 			require.NotContains(t, err.Error(), "internal error")

@@ -2,6 +2,7 @@ package predict_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -116,6 +117,42 @@ func TestFlatIndexingScoresAsRowsDo(t *testing.T) {
 			}
 		}
 	}
+	slices.Sort(moved)
+	t.Logf("median %.1f%%, most %.1f%%", 100*moved[len(moved)/2], 100*slices.Max(moved))
+	assert.Less(t, moved[len(moved)/2], 0.1)
+}
+
+// rewrittenKernel matches a function of the rewritten kernels, with the comment that maps its sizes.
+var rewrittenKernel = regexp.MustCompile(`(?m)(?:^// ((?:\S+=\w+ ?)+)\n)?^(?:void|float|double) (\w+)\((.*)`)
+
+func TestKernelsInCPlusPlusScoreAsTheirCFormsDo(t *testing.T) {
+	d, err := dataset.Read(testkit.Path("measured", "train"))
+	require.NoError(t, err)
+	p, path := load(t, ""), testkit.Path("rewritten", "kernels.cpp")
+	var moved []float64
+	for _, kernel := range rewrittenKernel.FindAllStringSubmatch(testkit.Read(t, path), -1) {
+		sizes, name, parameters := kernel[1], kernel[2], kernel[3]
+		var ofRows []float64
+		for _, row := range d.Rows {
+			if row.Function != name+"_serial" {
+				continue
+			}
+			set := maps.Clone(row.Set)
+			maps.DeleteFunc(set, func(size string, _ float64) bool { return !strings.Contains(parameters, " "+size+",") })
+			for pair := range strings.FieldsSeq(sizes) {
+				size, inC, _ := strings.Cut(pair, "=")
+				set[size] = row.Set[inC]
+			}
+			inC := score(t, p, predict.Request{Source: predict.Source{Path: d.Path(row)}, Function: row.Function, Set: row.Set, Device: row.Device})
+			rewritten := score(t, p, predict.Request{Source: predict.Source{Path: path}, Function: name, Set: set, Device: row.Device})
+			ofRows = append(ofRows, math.Exp(math.Abs(math.Log(rewritten.Seconds/inC.Seconds)))-1)
+		}
+		require.NotEmpty(t, ofRows, name)
+		slices.Sort(ofRows)
+		t.Logf("%s: %.1f%%", name, 100*ofRows[len(ofRows)/2])
+		moved = append(moved, ofRows[len(ofRows)/2])
+	}
+	require.Len(t, moved, 20)
 	slices.Sort(moved)
 	t.Logf("median %.1f%%, most %.1f%%", 100*moved[len(moved)/2], 100*slices.Max(moved))
 	assert.Less(t, moved[len(moved)/2], 0.1)

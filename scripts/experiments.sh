@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs the comparisons of docs/accuracy.md. Usage: experiments.sh [paper|layers|transfer]...
+# Runs the comparisons of docs/accuracy.md. Usage: experiments.sh [paper|curve|transfer]...
 set -eu
 cd "$(dirname "$0")/.."
 measured=$PWD/testdata/measured
@@ -13,7 +13,7 @@ subset() {
 	mkdir "$1"
 	ln -s "$measured/train/kernels" "$1/kernels"
 	gzip -dc "$measured/train/measurements.csv.gz" |
-		awk -F, "{ state = (state * 69069 + 1) % 4294967296; tenth = state < 429496730 } NR == 1 || ($2)" >"$1/measurements.csv"
+		awk -F, "{ state = (state * 69069 + 1) % 4294967296; tenth = state < 429496730; file = numbers[\$1] ? numbers[\$1] : numbers[\$1] = ++files } NR == 1 || ($2)" >"$1/measurements.csv"
 }
 
 # figures LABEL ARGUMENTS... prints the main figures of one evaluation.
@@ -43,12 +43,19 @@ paper() {
 	done
 }
 
-layers() {
-	generate
-	for count in 0 3; do
-		train generated "$measured/train" --layers "$count" --epochs 10 -o model
-		figures "hybrid, $count layers" "$measured/validation" --model model
-		figures "graph, $count layers" "$measured/validation" --model model --predictor graph
+# curve trains on more and more kernels, with and without message passing, and judges on a third of the training files.
+curve() {
+	tar -xf "$measured/toolchains.tar.xz" generated --transform 's/^generated/timed/'
+	subset held "file % 3 == 0"
+	subset quarter "file % 3 != 0 && file % 4 == 0"
+	subset rest "file % 3 != 0"
+	for data in quarter rest "rest timed"; do
+		for count in 0 3; do
+			# shellcheck disable=SC2086 # data lists folders
+			train $data --layers "$count" --epochs 8 -o model
+			figures "$data, $count layers, hybrid" held --model model
+			figures "$data, $count layers, graph" held --model model --predictor graph
+		done
 	done
 }
 
@@ -64,11 +71,11 @@ transfer() {
 	done
 }
 
-[ $# -gt 0 ] || set -- paper layers transfer
+[ $# -gt 0 ] || set -- paper curve transfer
 for experiment; do
 	case $experiment in
 	paper) paper ;;
-	layers) layers ;;
+	curve) curve ;;
 	transfer) transfer ;;
 	*) echo "unknown experiment: $experiment" >&2 && exit 2 ;;
 	esac

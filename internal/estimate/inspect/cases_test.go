@@ -35,6 +35,12 @@ func items(clauses string) (list []string) {
 }
 
 func TestModelLabelledCases(t *testing.T) {
+	for _, folder := range []string{"cases", "cases-cpp"} {
+		t.Run(folder, func(t *testing.T) { checkCases(t, folder) })
+	}
+}
+
+func checkCases(t *testing.T, folder string) {
 	var cases []struct {
 		File, Function, Why string
 		Line                int
@@ -44,9 +50,9 @@ func TestModelLabelledCases(t *testing.T) {
 		Parallel            *bool
 		Clauses             *string
 	}
-	require.NoError(t, json.Unmarshal([]byte(testkit.Read(t, testkit.Path("cases", "expected.json"))), &cases))
+	require.NoError(t, json.Unmarshal([]byte(testkit.Read(t, testkit.Path(folder, "expected.json"))), &cases))
 	require.NotEmpty(t, cases)
-	t.Chdir(testkit.Path("cases"))
+	t.Chdir(testkit.Path(folder))
 	for _, c := range cases {
 		t.Run(c.File, func(t *testing.T) {
 			all := loopsOf(t, testkit.File(t, c.File, c.Flags...), c.Function, c.Set)

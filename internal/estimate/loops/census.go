@@ -17,7 +17,7 @@ type census struct {
 	operations []operation
 	// fused holds the multiplications that an addition absorbs.
 	fused []bool
-	// accesses leaves out repeated loads and those that an earlier store supplies.
+	// accesses leaves out repeated and hoisted loads, and those that an earlier store supplies.
 	accesses []*flow.Access
 	// registers holds the accesses to fixed elements of local arrays, which a compiler turns into variables.
 	registers []*flow.Access
@@ -182,14 +182,14 @@ func isReadIn(l *flow.Loop, phi *flow.Value) bool {
 }
 
 func (a *Analysis) listAccesses(c *census) {
-	loaded := map[*flow.Value]bool{}
+	loaded, stores := map[*flow.Value]bool{}, unlikeStores(a.Accesses)
 	for i, access := range a.Accesses {
 		if access.Scans {
 			continue // the routine's price has it
 		}
 		root := access.Address.Root()
 		if v := access.Value; !access.Store && v.Op != flow.Input {
-			if v.Op != flow.Load || v.Args[0] != access.Address || loaded[v] || c.uses[v.ID] == 0 {
+			if v.Op != flow.Load || v.Args[0] != access.Address || loaded[v] || c.uses[v.ID] == 0 || isHoistedMember(access, stores) {
 				continue
 			}
 			loaded[v] = true
@@ -211,6 +211,30 @@ func (a *Analysis) listAccesses(c *census) {
 			c.arrays[root] = c.numberArray(root)
 		}
 	}
+}
+
+// unlikeStores lists one store for each loop, array and type.
+func unlikeStores(accesses []*flow.Access) (stores []*flow.Access) {
+	type kind struct {
+		loop *flow.Loop
+		root *flow.Value
+		flow.Type
+	}
+	seen := map[kind]bool{}
+	for _, access := range accesses {
+		if k := (kind{access.Loop, access.Address.Root(), access.Value.Type}); access.Store && !seen[k] {
+			seen[k], stores = true, append(stores, access)
+		}
+	}
+	return stores
+}
+
+// isHoistedMember reports a load that a compiler makes once, before the loops, as of a container's size or a matrix's pointer.
+func isHoistedMember(load *flow.Access, stores []*flow.Access) bool {
+	if load.Node.Kind != ast.Member || load.Address.Varies != 0 || load.Value.Varies != 0 || load.Address.Root().Op == flow.Object {
+		return false
+	}
+	return !slices.ContainsFunc(stores, func(store *flow.Access) bool { return store.Loop == load.Loop && compilerMayAlias(store, load) })
 }
 
 // numberArray gives pointers that are only ever one array that array's number.

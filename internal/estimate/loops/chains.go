@@ -130,7 +130,7 @@ func (p *profiler) carriers(l *flow.Loop) []carrier {
 			// A compiler keeps the element in a register unless another store may reach it.
 			c := carrier{from: load.Value, to: store.Value, inMemory: true, odds: both}
 			if slices.ContainsFunc(near(traces, at), func(other trace) bool {
-				return other.Store && streams[other.stream].Array != streams[store.stream].Array && p.compilerMayAlias(store, other)
+				return other.Store && streams[other.stream].Array != streams[store.stream].Array && compilerMayAlias(store.Access, other.Access)
 			}) || streams[store.stream].Wobbly&l.Bit() != 0 || !store.Guard.Is(1) {
 				c.delay = forwardLatency
 			}

@@ -59,7 +59,7 @@ func (p *profiler) findObstacles(l *flow.Loop) {
 			}
 		}
 		for _, other := range near(traces, i) {
-			if out.Streams[other.stream].Array != stream.Array && p.compilerMayAlias(t, other) ||
+			if out.Streams[other.stream].Array != stream.Array && compilerMayAlias(t.Access, other.Access) ||
 				other.stream != t.stream && out.Streams[other.stream].Array == stream.Array {
 				out.Obstacles |= cost.MayAlias
 				tested[[2]int{min(t.stream, other.stream), max(t.stream, other.stream)}] = true
@@ -108,7 +108,7 @@ func (p *profiler) onlyMoves(l *flow.Loop) bool {
 }
 
 // compilerMayAlias applies the rules that a compiler has: types, restrict, and distinct objects.
-func (p *profiler) compilerMayAlias(a, b trace) bool {
+func compilerMayAlias(a, b *flow.Access) bool {
 	x, y := a.Value.Type, b.Value.Type
 	if (x.Class != y.Class || x.Bytes != y.Bytes) && x.Bytes != 1 && y.Bytes != 1 {
 		return false
@@ -128,7 +128,7 @@ func (p *profiler) reloads(l *flow.Loop) bool {
 		if load.Store || load.Address.VariesIn(l) || load.Value.Type.Class != flow.Address && !dependsOn(l.Cond, load.Value) {
 			continue
 		}
-		if slices.ContainsFunc(near(traces, i), func(store trace) bool { return store.Store && p.compilerMayAlias(store, load) }) {
+		if slices.ContainsFunc(near(traces, i), func(store trace) bool { return store.Store && compilerMayAlias(store.Access, load.Access) }) {
 			return true
 		}
 	}

@@ -59,7 +59,7 @@ type Graph struct {
 // Options says how much of the syntax to keep.
 type Options struct {
 	// Compact leaves out what differs only by style: braces round one statement, the
-	// parts of a constant, declarations without a value, and clauses' lists.
+	// parts of a constant or of a path of members, widening casts, declarations without a value, and clauses' lists.
 	Compact bool
 	// MaxNodes, unless it is 0, is where the graph is cut off.
 	MaxNodes int
@@ -142,7 +142,7 @@ func (b *builder) blockOf(n *ast.Node, outer int32) int32 {
 // add adds a node and all under it, and returns its index, or -1 if it is left out.
 func (b *builder) add(n *ast.Node, block int32) int32 {
 	block = b.blockOf(n, block)
-	if b.Compact && (n.Kind == ast.Block || n.Kind == ast.DeclList) && len(n.Kids) == 1 {
+	if b.Compact && onlyWraps(n) {
 		return b.add(n.Kids[0], block)
 	}
 	if n.Kind == ast.Empty || b.MaxNodes > 0 && len(b.Nodes) >= b.MaxNodes || b.Compact && declaresOnly(n) {
@@ -152,6 +152,8 @@ func (b *builder) add(n *ast.Node, block int32) int32 {
 	kids := n.Kids
 	if _, constant := ast.Constant(n); b.Compact && constant {
 		node.Kind, kids = "integer", nil
+	} else if name := ownerOf(n); b.Compact && n.Kind == ast.Member && name != nil {
+		node.Kind, node.Stride, kids = kindOf(name), b.strides[name], nil
 	}
 	id, firstRead := b.newNode(node), len(b.reads)
 	var children []int32
@@ -173,6 +175,26 @@ func (b *builder) add(n *ast.Node, block int32) int32 {
 	b.adopt(id, children)
 	b.linkData(n, id, firstRead)
 	return id
+}
+
+// onlyWraps reports braces round one statement, a list of one declaration, or a cast that widens an integer.
+func onlyWraps(n *ast.Node) bool {
+	if n.Kind == ast.Cast {
+		from := n.Kids[0].Type
+		return n.Type.Kind == ast.Int && from.Kind == ast.Int && n.Type.Bytes >= from.Bytes
+	}
+	return (n.Kind == ast.Block || n.Kind == ast.DeclList) && len(n.Kids) == 1
+}
+
+// ownerOf is the name that starts a chain of members such as a->b.c, or nil if something else does.
+func ownerOf(n *ast.Node) *ast.Node {
+	for n.Kind == ast.Member || n.Kind == ast.Deref {
+		n = n.Kids[0]
+	}
+	if n.Kind != ast.Name {
+		return nil
+	}
+	return n
 }
 
 func declaresOnly(n *ast.Node) bool {
