@@ -48,13 +48,9 @@ func (p *Predictor) Advise(ctx context.Context, source Source, options AdviseOpt
 	if err != nil {
 		return nil, err
 	}
-	functions := a.source.unit.WithLoops()
-	if options.Function != "" {
-		fn, err := a.source.unit.Named(options.Function)
-		if err != nil {
-			return nil, err
-		}
-		functions = []*unit.Function{fn}
+	functions, err := a.source.unit.Selected(options.Function)
+	if err != nil {
+		return nil, err
 	}
 	if a.Lines != nil {
 		functions = slices.DeleteFunc(functions, func(fn *unit.Function) bool { return !a.wants(fn.Def.Span) })

@@ -125,7 +125,7 @@ func (a *Advice) PassedOver(policy Policy) []Choice { return Program{a}.PassedOv
 // Own keeps the choices that are for the advice's file.
 func (a *Advice) Own(choices []Choice) (own []Choice) {
 	for i := range choices {
-		if choices[i].Region.fn.Unit == a.source.unit {
+		if choices[i].Region.source == a.source.unit {
 			own = append(own, choices[i])
 		}
 	}

@@ -16,6 +16,8 @@ import (
 // standing is a region's place in its program.
 type standing struct {
 	fn   *unit.Function
+	// source is the file that its edits are to: a header, though fn is of a file that includes it.
+	source *unit.Unit
 	site *schedule.Region
 	// callees holds the functions that it leads to. Where a run reaches it, each has the share of its calls that come from it.
 	callees map[ast.Symbol]float64
@@ -32,7 +34,7 @@ type standing struct {
 // stand places the search's region in the program's run.
 func (s *search) stand() error {
 	out, run := &s.out, s.given.Run
-	out.standing = standing{fn: s.fn, site: s.site, callees: map[ast.Symbol]float64{}}
+	out.standing = standing{fn: s.fn, source: s.source.unit, site: s.site, callees: map[ast.Symbol]float64{}}
 	code := slices.Clone(s.site.Statements)
 	for _, callee := range s.site.Code.Whole.Callees(s.site.Statements...) {
 		out.callees[callee.Symbol()] = 0

@@ -199,3 +199,17 @@ func TestReviewFollowsNoLinkThatItIsNamed(t *testing.T) {
 		assert.Contains(t, testkit.Read(t, r.Path(name)), "No findings")
 	}
 }
+
+func TestReviewFindsARaceInOneInstanceOfAHeadersTemplate(t *testing.T) {
+	const header = "template <class F> void each(int n, double *a, F f) {\n%sfor (int i = 0; i < n; i++) a[i] = f(a[i]);\n}\n"
+	const source = `#include "each.hpp"
+static double a[100000];
+int main() {
+  double last = 0;
+  each(100000, a, [](double x) { return x + 1; });
+  each(100000, a, [&last](double x) { return last += x; });
+}`
+	r := gittest.New(t, gittest.Files{"each.hpp": fmt.Sprintf(header, ""), "main.cpp": source})
+	r.Write(gittest.Files{"each.hpp": fmt.Sprintf(header, "#pragma omp parallel for\n")})
+	assert.Regexp(t, `(?s)Data race in .each.*each.hpp:2`, callReview(t, r).stdout)
+}

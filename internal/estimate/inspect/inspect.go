@@ -79,13 +79,9 @@ func Strays(u *unit.Unit, name string) (list []Fault, err error) {
 // File describes the loops of one function, or of all if name is empty. It warns of given sizes that none uses.
 func File(u *unit.Unit, name string, given unit.Given, threads int) (list []Loop, unused []parser.Warning, err error) {
 	defer unit.Guard(u.Source.Name, &err)
-	functions := u.WithLoops()
-	if name != "" {
-		fn, err := u.Named(name)
-		if err != nil {
-			return nil, nil, err
-		}
-		functions = []*unit.Function{fn}
+	functions, err := u.Selected(name)
+	if err != nil {
+		return nil, nil, err
 	}
 	if err := unit.CheckGiven(functions, given.Set); err != nil {
 		return nil, nil, err

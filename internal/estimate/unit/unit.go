@@ -140,7 +140,23 @@ func (u *Unit) Named(name string) (*Function, error) {
 	} else if len(called) > 1 {
 		return nil, fmt.Errorf("%s: name the function in full: there %s", u.Source.Name, listNames(called))
 	}
-	return nil, fmt.Errorf("%s: %w %q could be read; there %s", u.Source.Name, ErrNoFunction, name, listNames(u.WithLoops()))
+	return nil, u.lacks(name)
+}
+
+// Selected lists the functions that a report is about: those with loops, or those of a name. A C++ header's are left to its own unit.
+func (u *Unit) Selected(name string) ([]*Function, error) {
+	if name == "" {
+		return u.WithLoops(), nil
+	}
+	called := u.Called(name)
+	if len(called) == 0 {
+		return nil, u.lacks(name)
+	}
+	return slices.DeleteFunc(slices.Clone(called), func(f *Function) bool { return u.CPlusPlus && !u.included && f.Def.Span.Source != u.Source }), nil
+}
+
+func (u *Unit) lacks(name string) error {
+	return fmt.Errorf("%s: %w %q could be read; there %s", u.Source.Name, ErrNoFunction, name, listNames(u.WithLoops()))
 }
 
 // Choose finds the named function or, without a name, the only candidate: a

@@ -295,7 +295,7 @@ func (w *cPlusPlusWriter) loopNest() []string {
 	loop := header + " {\n" + indented(body...) + "}"
 	if w.chance(0.15) && ranged.whole != "" && strings.HasPrefix(ranged.element, "a[") && slices.Contains(w.parameters, "std::vector<$E> &a") {
 		w.locals = append(w.locals, "std::vector<$E> next = a;")
-		loop = "for (int t = 0; t < 2; ++t) {\n" + indented(loop, "std::copy(a.begin(), a.end(), next.begin());") + "}"
+		loop = "for (int t = 0; t < 2; ++t) {\n" + indented(loop, pick(w.writer, "std::copy(a.begin(), a.end(), next.begin());", "a.swap(next);", "", loop)) + "}"
 	}
 	return []string{loop}
 }

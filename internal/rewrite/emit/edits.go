@@ -52,6 +52,9 @@ func editsOf(changes *schedule.Changes, b *builder, tree []*ast.Node, builds str
 		newline:      newline,
 		unit:         indentUnit(region.Loops[0].Node, region.Function),
 	}
+	if changes.Declarations != nil {
+		p.declarations = changes.Declarations.Text
+	}
 	p.out = slices.Clone(source.Text[before:span.Start])
 	p.before = int(start - before)
 	p.region(region.Statements, tree)

@@ -15,6 +15,8 @@ type printer struct {
 	source       *ast.Source
 	made         map[*ast.Node]bool
 	restructured map[*ast.Node]*restructure.Code
+	// declarations holds the text of those that go before a data region.
+	declarations map[*ast.Node]string
 	out          []byte
 	// before is how much of out only shows where the region stands.
 	before int
@@ -223,10 +225,14 @@ func (p *printer) braced(old []*ast.Node, block *ast.Node, indent, comment strin
 	outer := p.extra
 	p.extra += p.unit
 	p.write("{" + comment + p.newline + p.deeper(indent))
-	if p.restructured[block.Kids[0]] != nil && len(block.Kids) == 1 {
-		p.anew(block.Kids[0], indent, true)
+	kids := block.Kids
+	for ; p.declarations[kids[0]] != ""; kids = kids[1:] {
+		p.write(p.declarations[kids[0]] + p.newline + p.deeper(indent))
+	}
+	if p.restructured[kids[0]] != nil && len(kids) == 1 {
+		p.anew(kids[0], indent, true)
 	} else {
-		p.region(old, block.Kids)
+		p.region(old, kids)
 	}
 	end := old[len(old)-1].Span.End
 	if tail := commentEnd(p.source, end); tail > max(end, p.copied) {

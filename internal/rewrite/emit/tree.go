@@ -56,8 +56,13 @@ func (b *builder) region() []*ast.Node {
 		}
 		out = []*ast.Node{b.directed(g, body)}
 	}
+	if b.Declarations != nil {
+		out = slices.Concat(b.Declarations.Statements, out)
+	}
 	if g.keepsOriginal && !b.priced {
 		out = []*ast.Node{b.version(g, span, out, old, b.Region.InBlock())}
+	} else if b.Declarations != nil {
+		out = []*ast.Node{b.make(ast.Block, span, out...)}
 	}
 	return out
 }

@@ -20,6 +20,8 @@ type Changes struct {
 	// At holds the changes to some of the statements' nodes, and Whole those to all of them together.
 	At    map[*ast.Node]*Change
 	Whole Change
+	// Declarations, unless it is nil, goes before the directive of the whole.
+	Declarations *restructure.Code
 	// Declared lists the functions that the device must have.
 	Declared []*ast.Function
 	// Notes lists what else the variant takes for granted.
@@ -94,6 +96,10 @@ func (s Schedule) Changes() *Changes {
 		c.Whole.WhenRunning = s.held.WhenRunning
 		c.Whole.Directive = &ast.Directive{Words: []string{"target", "data"}, Clauses: withoutBranches(mapClauses(s.held.Data, true))}
 		c.Whole.Directive.CopiesRest = s.held.Incomplete
+	}
+	if s.held != nil && s.held.pointers != nil {
+		c.Declarations = s.held.pointers.Declarations
+		s.held.pointers.Rename(c.Whole.Directive)
 	}
 	return c
 }
@@ -193,10 +199,11 @@ func (s Schedule) addOffload(c *Changes, k kernel, change *Change) {
 		change.WhenRunning = s.held.WhenRunning
 	}
 	if k.pointers != nil {
-		change.Code = k.pointers.Code
-		for i, clause := range d.Clauses {
-			d.Clauses[i].Args = k.pointers.Renamed(clause.Args)
-		}
+		change.Code = k.pointers.Declaring(k.loop.Node)
+		k.pointers.Rename(d)
+	} else if s.held != nil && s.held.pointers != nil {
+		change.Code = s.held.pointers.Loops[k.loop.Node]
+		s.held.pointers.Rename(d)
 	}
 	for _, callee := range s.region.Code.Callees(k.loop.Node) {
 		// One in a header, further down, or that a plain name does not tell, is left to OpenMP 5's implicit declare target.

@@ -19,6 +19,8 @@ type heldData struct {
 	// Data is nil if something else has put it there.
 	*nest.Data
 	conditions []nest.Condition
+	// pointers is set if the data is that of containers.
+	pointers *restructure.Pointers
 }
 
 // mapData copies the kernels' data to the device and back: once if it can stay there, or else for each launch.
@@ -53,21 +55,30 @@ func mapData(s Schedule) (Schedule, error) {
 
 // throughPointers has each kernel reach its containers' elements directly, since the containers themselves stay on the host.
 func throughPointers(s Schedule) (Schedule, error) {
-	s.kernels = slices.Clone(s.kernels)
-	for i, k := range s.kernels {
+	var loops []*ast.Node
+	for _, k := range s.kernels {
 		if !k.loop.Node.Any((*ast.Node).ReadsContainer) {
 			continue
 		}
 		if s.isReplaced(k.loop) || s.rewriting != nil || len(s.replacements) > 0 {
 			return s, fmt.Errorf("the loop on line %d cannot be both restructured and given pointers to its containers", k.loop.Line())
 		}
-		var err error
-		s.kernels[i].pointers, err = restructure.ThroughPointers(s.region.Function, k.loop.Node)
-		if err != nil {
-			return s, err
+		loops = append(loops, k.loop.Node)
+	}
+	var err error
+	if len(loops) > 0 && s.held != nil && s.held.Data != nil {
+		held := *s.held
+		held.pointers, err = restructure.ThroughPointers(s.region.Function, s.code.Statements, loops)
+		s.held = &held
+		return s, err
+	}
+	s.kernels = slices.Clone(s.kernels)
+	for i, k := range s.kernels {
+		if own := []*ast.Node{k.loop.Node}; err == nil && slices.Contains(loops, k.loop.Node) {
+			s.kernels[i].pointers, err = restructure.ThroughPointers(s.region.Function, own, own)
 		}
 	}
-	return s, nil
+	return s, err
 }
 
 // underRegion asks for the kernels' permits anew, with conditions that are tested once, before the whole region.
@@ -104,7 +115,7 @@ func (s Schedule) holdThroughout() (Schedule, error) {
 	if len(data.Sections) == 0 && !data.Incomplete {
 		return s, errors.New("there is nothing for a data region to hold")
 	}
-	s.held = &heldData{data, data.Conditions}
+	s.held = &heldData{Data: data, conditions: data.Conditions}
 	return s, nil
 }
 
@@ -246,6 +257,6 @@ func (r *Region) Hold(edited map[ast.Symbol]*ast.Function) (Schedule, error) {
 	if err != nil {
 		return s, err
 	}
-	s.held = &heldData{data, data.Conditions}
+	s.held = &heldData{Data: data, conditions: data.Conditions}
 	return s, nil
 }

@@ -53,7 +53,7 @@ type kernel struct {
 	simd     bool
 	// data is set if the kernel maps its own.
 	data *nest.Data
-	// pointers is set if it is offloaded, and uses containers.
+	// pointers is set if it is offloaded, and uses containers that no data region holds.
 	pointers *restructure.Pointers
 }
 

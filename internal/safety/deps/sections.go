@@ -137,14 +137,28 @@ func (a *Analysis) Data(kernels []*flow.Loop) *Data {
 			const text = "%s is used, and not only compared with null, since a pointer without a section is null on the device"
 			data.Conditions, data.Incomplete = data.Conditions.With(blocker(text, u.root.Label())), true
 		}
-		if inDataRegion && section.Item != nil && (followsRecordPointer(section.Item) || isElements(u.root)) {
+		if inDataRegion && section.Item != nil && followsRecordPointer(section.Item) && !isElements(u.root) {
 			const text = "%s is copied to a plain pointer before the loop, since GCC 12 cannot keep it in a data region"
 			data.Conditions, data.Incomplete = data.Conditions.With(blocker(text, u.root.Label())), true
 		}
 	}
+	if store := a.containerChange(); inDataRegion && store != nil {
+		data.Conditions, data.Incomplete = data.Conditions.With(blocker("line %d leaves each container its size and its elements' place", store.Line())), true
+	}
 	s.writeGuard(data)
 	data.Conditions = data.Conditions.With(s.separation(data.Sections)...)
 	return data
+}
+
+// containerChange finds an access which shows that a container's pointer or size may not stay as it is before the loops.
+func (a *Analysis) containerChange() *flow.Access {
+	for _, access := range a.Accesses {
+		isGetter := access.Address.Op == flow.Member && access.Address.Field.Getter != ""
+		if isGetter && (access.Store || slices.ContainsFunc(a.Tops(), access.Value.VariesIn)) {
+			return access
+		}
+	}
+	return nil
 }
 
 // separation asks that no two sections meet, even in elements that the loops leave alone.
