@@ -19,8 +19,8 @@ type converter struct {
 	grammar   *grammar
 	builds    *builds
 	// cxx, unless the file is C, has the scopes, and reads declarations and expressions.
-	cxx *lowering
-	dropped   []dropped
+	cxx     *lowering
+	dropped []dropped
 	// inFragment is set while tokens are not the file's.
 	inFragment bool
 

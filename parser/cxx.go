@@ -45,8 +45,8 @@ type lowering struct {
 	constructed map[*ast.Node]bool
 	// discarded lists the arms that "if constexpr" has passed over.
 	discarded []stretch
-	public map[*ast.Field]bool
-	byTree map[*ast.Function]*function
+	public    map[*ast.Field]bool
+	byTree    map[*ast.Function]*function
 	// enumerators holds each enumeration's, by its type's name.
 	enumerators map[string]*scope
 	// usedStandard holds the names that a using declaration takes from the standard library.

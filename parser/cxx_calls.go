@@ -154,7 +154,9 @@ func (x *lowering) doubted(c call, chosen choice) operand {
 			x.function.Doubts = append(x.function.Doubts, ast.Doubtf(c.span, "no build takes another %s from the #if on line %d", c.word, group.Span.Line()))
 		}
 	}
-	varies := func(arg operand) bool { return arg.Type.Variance != ast.Invariant || arg.Type.Target().Variance != ast.Invariant }
+	varies := func(arg operand) bool {
+		return arg.Type.Variance != ast.Invariant || arg.Type.Target().Variance != ast.Invariant
+	}
 	if (len(c.candidates) > 1 || chosen.primary != nil && len(chosen.primary.template.functions) > 1) && slices.ContainsFunc(chosen.args, varies) {
 		x.function.Doubts = append(x.function.Doubts, ast.Doubtf(c.span, "every build chooses the same %s on line %d", c.word, c.span.Line()))
 	}

@@ -47,7 +47,7 @@ type base struct {
 
 type field struct {
 	*ast.Field
-	owner           *class
+	owner   *class
 	mutable bool
 	// initial is the value with which it is declared, or nil.
 	initial *syntax

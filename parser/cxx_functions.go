@@ -34,9 +34,9 @@ type function struct {
 
 	// specialised marks an instance that has a text of its own, here or in another file.
 	specialised bool
-	definition *definition
-	closure    *closure
-	tree       *ast.Function
+	definition  *definition
+	closure     *closure
+	tree        *ast.Function
 	// started is set once its body is being lowered, and called if a call of it is left in some tree.
 	started, wanted, called bool
 }

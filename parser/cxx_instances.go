@@ -184,7 +184,9 @@ func (x *lowering) instantiate(primary *function, args []argument) (f *function)
 	if f != nil {
 		f.primary, f.args, f.doubt, f.deleted, f.inline = primary, args, primary.doubt, primary.deleted, true
 		// A type that is not known may be one that the arguments lack, which would rule the instance out.
-		lacks := func(pattern, t *ast.Type) bool { return referred(pattern).Name == dependentName && referred(t).Kind == ast.Unknown }
+		lacks := func(pattern, t *ast.Type) bool {
+			return referred(pattern).Name == dependentName && referred(t).Kind == ast.Unknown
+		}
 		f.uncertain = f.uncertain || primary.uncertain && f.result.Kind == ast.Unknown || lacks(primary.result, f.result) ||
 			slices.ContainsFunc(args, func(a argument) bool { return a.typ != nil && a.typ.Kind == ast.Unknown })
 		f.owner, f.class = primary.owner, primary.class
@@ -292,7 +294,6 @@ func (x *lowering) lowerUnused() {
 	}
 	x.listUnusedLoops()
 }
-
 
 func (x *lowering) isRead(def *definition) bool {
 	return slices.ContainsFunc(x.lowered, func(f *function) bool { return f.definition.body == def.body })

@@ -23,7 +23,7 @@ type entry struct {
 	comments []cpp.Note
 	sizes    map[string]float64
 	globals  int
-	taken bool
+	taken    bool
 }
 
 // readItems reads the declarations of a namespace.

@@ -1,9 +1,9 @@
 package parser
 
 import (
-	"strings"
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )

@@ -1,9 +1,9 @@
 package parser
 
 import (
-	"strings"
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
@@ -402,7 +402,8 @@ func (x *lowering) takesNumbers(fit choice) bool {
 	}
 	offset := len(fit.conversions) - len(fit.args)
 	for i, arg := range fit.args {
-		if fit.conversions[offset+i].uncertain && (arg.braced || isUnknownClass(arg.Type) || referred(fit.params[i].typ).Aggregate() || fit.params[i].typ.Kind == ast.Pointer && !fit.params[i].typ.Reference) {
+		if fit.conversions[offset+i].uncertain &&
+			(arg.braced || isUnknownClass(arg.Type) || referred(fit.params[i].typ).Aggregate() || fit.params[i].typ.Kind == ast.Pointer && !fit.params[i].typ.Reference) {
 			return false
 		}
 	}

@@ -1,8 +1,8 @@
 package parser
 
 import (
-	"strings"
 	"slices"
+	"strings"
 
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/parser/internal/cpp"

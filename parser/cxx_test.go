@@ -53,16 +53,16 @@ func TestCPlusPlusAsPeopleWriteIt(t *testing.T) {
 
 func TestWhatIsNotCertainBlocksItsLoopAndIsNamed(t *testing.T) {
 	for cause, text := range map[string]string{
-		"which h":   `int h(long); int h(short); void f(int n, int *a) { for (int i = 0; i < n; i++) a[i] = h(i); }`,
-		"virtual":     `struct B { virtual int h() { return 1; } }; void f(int n, int *a, B &b) { for (int i = 0; i < n; i++) a[i] = b.h(); }`,
-		"destructor of G":          `struct G { ~G(); }; void f(int n, int *a) { for (int i = 0; i < n; i++) { G g; a[i] = 0; } }`,
-		"throw":       `void f(int n, int *a) { for (int i = 0; i < n; i++) if (a[i]) throw 1; }`,
-		"std::sort":   `void f(int n, int *a) { for (int i = 0; i < n; i++) std::sort(a + 2 * i, a + 2 * i + 2); }`,
-		"push_back":   `void f(int n, std::vector<int> &v) { for (int i = 0; i < n; i++) v.push_back(i); }`,
-		"bits":        `void f(int n, std::vector<bool> &bits) { for (int i = 0; i < n; i++) bits[i] = true; }`,
-		"calls":       `int h() { static int calls; return calls++; } void k(int &x, int y = h()) { x = y; } void f(int n, int *a) { for (int i = 0; i < n; i++) k(a[i]); }`,
-		"operators":   `void f(int n, Lib *a) { for (int i = 0; i < n; i++) a[i] = a[i] + 1; }`,
-		"shared_cell": `void f(int n, int *a) { int &shared_cell = a[0]; for (int i = 0; i < n; i++) a[i] = shared_cell + 1; }`,
+		"which h":         `int h(long); int h(short); void f(int n, int *a) { for (int i = 0; i < n; i++) a[i] = h(i); }`,
+		"virtual":         `struct B { virtual int h() { return 1; } }; void f(int n, int *a, B &b) { for (int i = 0; i < n; i++) a[i] = b.h(); }`,
+		"destructor of G": `struct G { ~G(); }; void f(int n, int *a) { for (int i = 0; i < n; i++) { G g; a[i] = 0; } }`,
+		"throw":           `void f(int n, int *a) { for (int i = 0; i < n; i++) if (a[i]) throw 1; }`,
+		"std::sort":       `void f(int n, int *a) { for (int i = 0; i < n; i++) std::sort(a + 2 * i, a + 2 * i + 2); }`,
+		"push_back":       `void f(int n, std::vector<int> &v) { for (int i = 0; i < n; i++) v.push_back(i); }`,
+		"bits":            `void f(int n, std::vector<bool> &bits) { for (int i = 0; i < n; i++) bits[i] = true; }`,
+		"calls":           `int h() { static int calls; return calls++; } void k(int &x, int y = h()) { x = y; } void f(int n, int *a) { for (int i = 0; i < n; i++) k(a[i]); }`,
+		"operators":       `void f(int n, Lib *a) { for (int i = 0; i < n; i++) a[i] = a[i] + 1; }`,
+		"shared_cell":     `void f(int n, int *a) { int &shared_cell = a[0]; for (int i = 0; i < n; i++) a[i] = shared_cell + 1; }`,
 	} {
 		t.Run(cause, func(t *testing.T) {
 			loop := loopOfF(t, text)
@@ -81,8 +81,12 @@ func pastTheLimitsOfCPlusPlus() map[string]string {
 	return texts
 }
 
-func TestCPlusPlusPastTheLimitsIsRefused(t *testing.T) { assertRefused(t, "a.cpp", pastTheLimitsOfCPlusPlus()) }
+func TestCPlusPlusPastTheLimitsIsRefused(t *testing.T) {
+	assertRefused(t, "a.cpp", pastTheLimitsOfCPlusPlus())
+}
 
-func BenchmarkRefusalOfCPlusPlus(b *testing.B) { benchmarkRefusal(b, "a.cpp", pastTheLimitsOfCPlusPlus()) }
+func BenchmarkRefusalOfCPlusPlus(b *testing.B) {
+	benchmarkRefusal(b, "a.cpp", pastTheLimitsOfCPlusPlus())
+}
 
 func FuzzCPlusPlus(f *testing.F) { fuzz(f, "cases-cpp", ".cpp") }

@@ -1,8 +1,8 @@
 package parser
 
 import (
-	"strings"
 	"slices"
+	"strings"
 
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/internal/syntax/libc"
@@ -148,7 +148,8 @@ func (x *lowering) finished(n *ast.Node) *ast.Node {
 		n.Kids = append(n.Kids, madeDecl(temporary(ast.IntType, n.Span), ending))
 	}
 	for i, kid := range n.Kids {
-		if n.Kind != ast.AddrOf && kid.Kind == ast.Cast && kid.Buried && !kid.Type.Aggregate() && kid.Varying == nil && x.key(unqualified(kid.Type)) == x.key(unqualified(kid.Kids[0].Type)) {
+		if n.Kind != ast.AddrOf && kid.Kind == ast.Cast && kid.Buried && !kid.Type.Aggregate() && kid.Varying == nil &&
+			x.key(unqualified(kid.Type)) == x.key(unqualified(kid.Kids[0].Type)) {
 			n.Kids[i] = kid.Kids[0]
 		}
 	}

@@ -57,7 +57,9 @@ func (x *lowering) has(text stretch, words ...string) bool {
 	return !text.empty() && slices.ContainsFunc(x.tokens[text.first:text.end], func(t cpp.Token) bool { return slices.Contains(words, t.Text) })
 }
 
-func (x *lowering) join(text stretch) string { return cpp.Join(x.tokens[text.first:max(text.first, text.end)]) }
+func (x *lowering) join(text stretch) string {
+	return cpp.Join(x.tokens[text.first:max(text.first, text.end)])
+}
 
 // next is the token after the one at i, or after the brackets or the name that start there.
 func (x *lowering) next(i int) int {

@@ -31,7 +31,9 @@ func unknownType(name string) *ast.Type { return &ast.Type{Bytes: 8, Name: name}
 
 func isUnknownClass(t *ast.Type) bool { return t.Kind == ast.Unknown && t.Name != "" }
 
-func isArithmetic(t *ast.Type) bool { return t.Integer() || t.Kind == ast.Float || t.Kind == ast.Complex }
+func isArithmetic(t *ast.Type) bool {
+	return t.Integer() || t.Kind == ast.Float || t.Kind == ast.Complex
+}
 
 func isPlaceholder(t *ast.Type) bool { return t.Kind == ast.Unknown && strings.HasPrefix(t.Name, "$") }
 
@@ -473,7 +475,7 @@ var (
 		mt19937 mt19937_64 default_random_engine random_device minstd_rand mutex thread exception runtime_error logic_error invalid_argument
 		out_of_range bad_alloc regex`)
 	standardTemplates = setOf("map multimap unordered_map set multiset unordered_set list deque queue stack priority_queue tuple function valarray bitset optional")
-	standardObjects = setOf("cout cerr clog cin endl flush")
+	standardObjects   = setOf("cout cerr clog cin endl flush")
 )
 
 func setOf(words string) map[string]bool {

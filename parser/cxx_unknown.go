@@ -1,8 +1,8 @@
 package parser
 
 import (
-	"regexp"
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,7 +39,9 @@ func (x *lowering) unknownCall(c call, name, why string) operand {
 }
 
 // brief matches what takes no time worth listing: text, streams, clocks, and the making and ending of objects.
-var brief = regexp.MustCompile(`std::(string|c(out|err|log|in)|\w*stream|set[wpf]|to_string)|chrono::|^(an unknown class|throw|catch|the (de|con)structor|the conversion|the copy)`)
+var brief = regexp.MustCompile(
+	`std::(string|c(out|err|log|in)|\w*stream|set[wpf]|to_string)|chrono::|^(an unknown class|throw|catch|the (de|con)structor|the conversion|the copy)`,
+)
 
 func (x *lowering) opaque(span ast.Span, name, why string) *ast.Node {
 	n := made(ast.Call, span, unknownResult)

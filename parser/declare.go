@@ -27,7 +27,6 @@ type declared struct {
 	params []*ast.Var
 }
 
-
 func (c *converter) specifiers(s *syntax) specifiers {
 	var spec specifiers
 	var words []string

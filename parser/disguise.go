@@ -211,4 +211,3 @@ func (d *disguiser) lacksType(after cpp.Token) bool {
 	}
 	return d.last(2) != "x" || before == ";"
 }
-

@@ -39,14 +39,20 @@ std::vector<double> v; const std::vector<double> cv; std::complex<double> z;
 `
 
 var (
-	oracleParameters = strings.Split(`int;long;long long;unsigned;unsigned long;short;char;bool;float;double;long double;int &;const int &;int &&;double &;const double &;double &&;`+
-		`double *;const double *;void *;const void *;const char *;Base;Base &;const Base &;Heir &;const Heir &;Heir &&;Base *;Heir *;const Base *;Plain;Scoped;From;`+
-		`const From &;Strict;Pair;std::vector<double> &;const std::vector<double> &;std::vector<double>::iterator;std::complex<double>;double (&)[3];...;`+
-		`T;T &;const T &;T &&;T *;const T *;Box<T>;const std::vector<T> &;std::initializer_list<int>`, ";")
-	oracleArguments = strings.Split(`i;ci;l;ll;u;s;c;b;f;d;cd;0;1;1U;1L;1LL;1.0f;1.0;1.0L;'a';true;nullptr;"text";one;Scoped::two;p;cp;row;&i;&ci;base;heir;cheir;last;&heir;&last;&cheir;`+
-		`Heir();to;both;box;v;cv;v[0];cv[0];v.size();v.begin();v.data();z;z * 2.0;z.real();s + s;c + 1;u + l;u + i;l + ll;f * i;f * d;-s;!d;i < 2;b ? i : ci;b ? i : d;b ? s : s;`+
-		`i << l;p - p;p + 1;*cp;heir.x;cheir.y;Heir().x;i = 2;i++;(i, d);one + 1;to + 1;std::sqrt(f);std::sqrt(i);std::abs(d);std::abs(l);std::pow(f, 2);std::max(d, cd);`+
-		`std::move(d);static_cast<Base &>(heir);(short)d;sizeof(i);{1, 2};{1};{}`, ";")
+	oracleParameters = strings.Split(
+		`int;long;long long;unsigned;unsigned long;short;char;bool;float;double;long double;int &;const int &;int &&;double &;const double &;double &&;`+
+			`double *;const double *;void *;const void *;const char *;Base;Base &;const Base &;Heir &;const Heir &;Heir &&;Base *;Heir *;const Base *;Plain;Scoped;From;`+
+			`const From &;Strict;Pair;std::vector<double> &;const std::vector<double> &;std::vector<double>::iterator;std::complex<double>;double (&)[3];...;`+
+			`T;T &;const T &;T &&;T *;const T *;Box<T>;const std::vector<T> &;std::initializer_list<int>`,
+		";",
+	)
+	oracleArguments = strings.Split(
+		`i;ci;l;ll;u;s;c;b;f;d;cd;0;1;1U;1L;1LL;1.0f;1.0;1.0L;'a';true;nullptr;"text";one;Scoped::two;p;cp;row;&i;&ci;base;heir;cheir;last;&heir;&last;&cheir;`+
+			`Heir();to;both;box;v;cv;v[0];cv[0];v.size();v.begin();v.data();z;z * 2.0;z.real();s + s;c + 1;u + l;u + i;l + ll;f * i;f * d;-s;!d;i < 2;b ? i : ci;b ? i : d;b ? s : s;`+
+			`i << l;p - p;p + 1;*cp;heir.x;cheir.y;Heir().x;i = 2;i++;(i, d);one + 1;to + 1;std::sqrt(f);std::sqrt(i);std::abs(d);std::abs(l);std::pow(f, 2);std::max(d, cd);`+
+			`std::move(d);static_cast<Base &>(heir);(short)d;sizeof(i);{1, 2};{1};{}`,
+		";",
+	)
 )
 
 // TestCallsChooseWhatACompilerDoes draws sets of overloads, whose results differ in size. Where loopcast decides, it must agree.

@@ -102,7 +102,10 @@ func TestDirectivesAreParsed(t *testing.T) {
 		"PLAN num_threads(TWO * 2)":                                  "parallel for schedule(dynamic, 2) num_threads(2*2)",
 		"target teams loop map(always, to: a[:n]) if(target: n > 9)": "target teams loop map(always, to: a[:n]) if(target: n > 9)",
 	} {
-		fn := testkit.Function(t, "#define TWO 2\n#define PLAN parallel for schedule(dynamic, TWO)\nvoid f(int n, double *a, double s) { int i;\n#pragma omp "+pragma+"\nfor (i = 0; i < n; i++) s += a[i]; }")
+		fn := testkit.Function(
+			t,
+			"#define TWO 2\n#define PLAN parallel for schedule(dynamic, TWO)\nvoid f(int n, double *a, double s) { int i;\n#pragma omp "+pragma+"\nfor (i = 0; i < n; i++) s += a[i]; }",
+		)
 		var got string
 		for n := range fn.Def.All() {
 			if n.Kind == ast.Omp {

@@ -237,4 +237,3 @@ func (c *converter) unreadStatement(s *syntax) *ast.Node {
 	}
 	return n
 }
-

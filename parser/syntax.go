@@ -54,7 +54,9 @@ func (s *syntax) child(field string) *syntax {
 }
 
 func (s *syntax) first() int32 { return s.pieces[0].token }
-func (s *syntax) last() int32  { return s.pieces[len(s.pieces)-1].token + s.pieces[len(s.pieces)-1].more }
+func (s *syntax) last() int32 {
+	return s.pieces[len(s.pieces)-1].token + s.pieces[len(s.pieces)-1].more
+}
 
 // after is the piece that follows a child.
 func (s *syntax) after(kid *syntax) piece {

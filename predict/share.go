@@ -15,10 +15,10 @@ import (
 
 // standing is a region's place in its program.
 type standing struct {
-	fn   *unit.Function
+	fn *unit.Function
 	// source is the file that its edits are to: a header, though fn is of a file that includes it.
 	source *unit.Unit
-	site *schedule.Region
+	site   *schedule.Region
 	// callees holds the functions that it leads to. Where a run reaches it, each has the share of its calls that come from it.
 	callees map[ast.Symbol]float64
 	// timeline is nil unless a run reaches the region. Then inclusive is its whole time, exclusive leaves

@@ -10,13 +10,13 @@ import (
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
+	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/base/toolchain"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/safety/nest"
-	"github.com/loopcast/loopcast/parser"
-	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
+	"github.com/loopcast/loopcast/parser"
 )
 
 // Source is a C or C++ file.

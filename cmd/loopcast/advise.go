@@ -70,7 +70,7 @@ func (f *adviseFlags) run(ctx context.Context, args []string) error {
 	} else if err := f.load(args); err != nil {
 		return err
 	}
-	policy, err := f.policy(accelerators.Loader{})
+	policy, err := f.policy(f.loadPredictor)
 	if err != nil {
 		return err
 	}

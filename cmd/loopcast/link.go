@@ -1,9 +1,9 @@
 package main
 
 import (
-	"path/filepath"
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"

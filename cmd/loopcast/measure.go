@@ -30,7 +30,7 @@ func (f *benchFlags) open(ctx context.Context, c compilerFlags) (*measure.Bench,
 	if f.timeout < 0 {
 		return nil, usagef("--timeout must be positive")
 	}
-	bench, err := measure.NewBench(ctx, cmp.Or(c.cc, os.Getenv("CC")), cmp.Or(c.cflags, measure.DefaultCFlags))
+	bench, err := measure.NewBench(ctx, cmp.Or(c.cc, os.Getenv("CC")), c.cflagsOr(measure.DefaultCFlags))
 	if err == nil {
 		bench.Timeout, bench.AllowLoad = cmp.Or(f.timeout, bench.Timeout), f.allowLoad
 	}

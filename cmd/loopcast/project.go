@@ -205,7 +205,7 @@ func (p *project) loadPredictor() (_ *predict.Predictor, err error) {
 }
 
 // policy says which changes to make. It checks the named devices, and offloads only if one is a GPU.
-func (p *project) policy(loader accelerators.Loader) (predict.Policy, error) {
+func (p *project) policy(load func() (*predict.Predictor, error)) (predict.Policy, error) {
 	policy := predict.DefaultPolicy()
 	policy.ReorderFP = p.reorderFP
 	policy.MinSpeedup, policy.MinSeconds = *cmp.Or(p.minSpeedup, &policy.MinSpeedup), *cmp.Or(p.minSeconds, &policy.MinSeconds)
@@ -213,20 +213,17 @@ func (p *project) policy(loader accelerators.Loader) (predict.Policy, error) {
 		if spec == "all" {
 			continue
 		}
-		d, err := loader.Load(spec)
-		if err != nil && p.isModelsOwn(spec, loader) {
-			continue
-		} else if err != nil {
+		predictor, err := load()
+		if err != nil {
+			return policy, err
+		}
+		d, err := predictor.Device(spec)
+		if err != nil {
 			return policy, err
 		}
 		policy.Offload = policy.Offload || d.Class() == "gpu" && !slices.Contains(p.devices, "all")
 	}
 	return policy, nil
-}
-
-func (p *project) isModelsOwn(device string, loader accelerators.Loader) bool {
-	predictor, err := predict.Load(predict.Options{Model: p.model, ReadFile: loader.ReadFile})
-	return err == nil && predictor.DefaultDevices()[0] == device
 }
 
 // withFlags gives a source its flags for each of its builds: those of its compilation database, then the project's, which win.

@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
-	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/internal/project/config"
 	"github.com/loopcast/loopcast/internal/project/review"
 	"github.com/loopcast/loopcast/internal/report"
+	"github.com/loopcast/loopcast/predict"
 )
 
 type reviewFlags struct {
@@ -152,7 +153,9 @@ func reviewUnder(ctx context.Context, p *project, change *review.Change) (*repor
 	if p.failOn == nil {
 		p.failOn = p.config.FailOn
 	}
-	policy, err := p.policy(accelerators.Loader{ReadFile: change.ReadSmallSetting})
+	policy, err := p.policy(sync.OnceValues(func() (*predict.Predictor, error) {
+		return predict.Load(predict.Options{Model: p.model, ReadFile: change.ReadSmallSetting})
+	}))
 	if err != nil {
 		return nil, change.Publishable(err)
 	}

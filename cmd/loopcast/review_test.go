@@ -142,7 +142,12 @@ func TestReviewSettings(t *testing.T) {
 }
 
 func TestReviewSettingsStayInside(t *testing.T) {
-	outside := gittest.Files{"../out/secret.h": "#error SECRET\n", "../out/settings.yaml": "SECRET: 1\n", "../out/compile_flags.txt": "-DLEAK\n", "../out/model": "SECRET"}
+	outside := gittest.Files{
+		"../out/secret.h":          "#error SECRET\n",
+		"../out/settings.yaml":     "SECRET: 1\n",
+		"../out/compile_flags.txt": "-DLEAK\n",
+		"../out/model":             "SECRET",
+	}
 	database := func(flags string) string {
 		return fmt.Sprintf(`[{"directory": ".", "file": "k.c", "command": "touch ../ran; cc %s k.c"}]`, flags)
 	}

@@ -16,7 +16,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/internal/base/files"
 	"github.com/loopcast/loopcast/predict"
 )
@@ -67,7 +66,7 @@ const (
 func (s *scorer) run(ctx context.Context, args []string) (err error) {
 	if err = s.load(nil); err != nil {
 		return err
-	} else if _, err = s.policy(accelerators.Loader{}); err != nil {
+	} else if _, err = s.policy(s.loadPredictor); err != nil {
 		return err // an unknown default device would fail every line
 	}
 	if s.predictor, err = s.loadPredictor(); err != nil {

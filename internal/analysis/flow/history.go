@@ -20,9 +20,9 @@ type history struct {
 }
 
 type event struct {
-	time   int
-	place  alias.Place
-	store  *Access // nil if what was written is not known
+	time  int
+	place alias.Place
+	store *Access // nil if what was written is not known
 }
 
 func (h *history) inherit(earlier *history, clock int) {

@@ -47,33 +47,19 @@ func (v *Value) lastOfRunningLoop() *Value {
 
 // MayKeepValue reports whether some path through an iteration leaves a Phi's variable as it was.
 func (phi *Value) MayKeepValue() bool {
-	seen := map[*Value]bool{}
-	var search func(v *Value) bool
-	search = func(v *Value) bool {
-		if v == phi || seen[v] || !v.VariesIn(phi.Loop) {
-			return v == phi
+	withinIteration := func(v *Value) []*Value {
+		if !v.VariesIn(phi.Loop) || v.Op == Phi && v.Loop == phi.Loop {
+			return nil
 		}
-		seen[v] = true
-		if v.Op == Phi && v.Loop == phi.Loop {
-			return false
-		}
-		return slices.ContainsFunc(carriedInto(v), search)
+		return carriedInto(v)
 	}
-	return search(phi.Args[1])
+	return phi.Args[1].Search(withinIteration, func(v *Value) bool { return v == phi })
 }
 
 // reachesRead reports whether a value may be read while a variable holds it, not looking past stop.
 func (p *Program) reachesRead(v *Value, stop func(*Value) bool) bool {
-	seen := map[*Value]bool{}
-	var search func(v *Value) bool
-	search = func(v *Value) bool {
-		if seen[v] {
-			return false
-		}
-		seen[v] = true
-		return v.Read || slices.ContainsFunc(p.flows()[v], func(next *Value) bool { return !stop(next) && search(next) })
-	}
-	return search(v)
+	later := func(v *Value) []*Value { return slices.DeleteFunc(slices.Clone(p.flows()[v]), stop) }
+	return v.Search(later, func(v *Value) bool { return v.Read })
 }
 
 // Carried reports whether an iteration may read what the one before left in a Phi's variable.

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+
 	"github.com/loopcast/loopcast/internal/analysis/alias"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )

@@ -175,6 +175,11 @@ func (v *Value) IsKnown(c int64) bool {
 
 // Any reports whether v, or a value that it is made from, satisfies test.
 func (v *Value) Any(test func(*Value) bool) bool {
+	return v.Search(func(v *Value) []*Value { return v.Args }, test)
+}
+
+// Search reports whether v, or a value that some steps of next lead to, satisfies test.
+func (v *Value) Search(next func(*Value) []*Value, test func(*Value) bool) bool {
 	seen := map[*Value]bool{}
 	var search func(v *Value) bool
 	search = func(v *Value) bool {
@@ -182,7 +187,7 @@ func (v *Value) Any(test func(*Value) bool) bool {
 			return false
 		}
 		seen[v] = true
-		return test(v) || slices.ContainsFunc(v.Args, search)
+		return test(v) || slices.ContainsFunc(next(v), search)
 	}
 	return search(v)
 }

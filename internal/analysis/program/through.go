@@ -23,7 +23,9 @@ func (r route) then(steps ...*ast.Field) route {
 	return r
 }
 
-func (r route) equals(other route) bool { return r.param == other.param && slices.Equal(r.steps, other.steps) }
+func (r route) equals(other route) bool {
+	return r.param == other.param && slices.Equal(r.steps, other.steps)
+}
 
 // from is where the route leads if its parameter points to some places.
 func (r route) from(places alias.Set, aliases *alias.Analysis) alias.Set {

@@ -33,7 +33,12 @@ type counter struct {
 
 // Count gives the counts of the profiled run of some functions.
 func (p *Profile) Count(functions []*ast.Function, estimate *counts.Run) *counts.Run {
-	c := &counter{run: counts.New(estimate.Entry), estimate: estimate, counted: map[*ast.Function]*counts.Function{}, indirect: map[*counts.Function][]*counts.Site{}}
+	c := &counter{
+		run:      counts.New(estimate.Entry),
+		estimate: estimate,
+		counted:  map[*ast.Function]*counts.Function{},
+		indirect: map[*counts.Function][]*counts.Site{},
+	}
 	c.run.Profiled, c.run.Guess, c.run.Taken, c.run.Unknowns = true, estimate.Guess, estimate.Taken, estimate.Unknowns
 	found, seen, missing := map[*ast.Source]*source{}, map[*function]*counts.Function{}, map[string]bool{}
 	var ran []*counts.Function

@@ -32,7 +32,7 @@ type source struct {
 	functions map[string]*function
 	// placed holds the functions by their first and last lines, since C++ has many of one name.
 	placed map[[2]int]*function
-	lines     map[int]*line
+	lines  map[int]*line
 	// regions is llvm-cov's, in place of lines.
 	regions []region
 }

@@ -43,7 +43,7 @@ type machine struct {
 	Options
 	*shapes
 	journal
-	heap heap
+	heap   heap
 	limits limits
 	run    *counts.Run
 	// guess is the value of every unknown size but those in resolved.

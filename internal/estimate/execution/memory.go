@@ -23,8 +23,8 @@ type object struct {
 	fresh float64
 	// toucher is the function that first wrote all over it.
 	toucher *record
-	born  int32
-	under content
+	born    int32
+	under   content
 }
 
 // cell is a scalar, with the times that it was last written, read and logged.

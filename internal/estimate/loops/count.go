@@ -257,16 +257,7 @@ func (t *tally) selfContained(l *flow.Loop) bool {
 }
 
 func dependsOn(v, on *flow.Value) bool {
-	seen := map[*flow.Value]bool{}
-	var search func(v *flow.Value) bool
-	search = func(v *flow.Value) bool {
-		if v == on || seen[v] {
-			return v == on
-		}
-		seen[v] = true
-		return slices.ContainsFunc(sources(v), search)
-	}
-	return search(v)
+	return v.Search(sources, func(source *flow.Value) bool { return source == on })
 }
 
 // step runs through a loop's iterations one by one. It returns false, having

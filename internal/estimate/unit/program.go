@@ -28,7 +28,7 @@ type Program struct {
 	byFile    map[*ast.File]*Unit
 	setting   func() *openmp.Setting
 	addressed func() []*ast.Function
-	readings func() *readings
+	readings  func() *readings
 	lacksFile func() bool
 
 	mutex sync.Mutex

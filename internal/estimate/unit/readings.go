@@ -103,7 +103,14 @@ func (p *Program) Headers(includers []*Unit) (headers []*Unit) {
 		fn := p.reported(included)
 		if byPath[at.path] == nil {
 			view := &ast.File{Source: fn.Def.Span.Source, CPlusPlus: true, Toolchain: fn.File.Toolchain}
-			byPath[at.path] = &Unit{File: view, Whole: p, Code: p.byFile[fn.File].Code, included: true, functions: map[*ast.Function]*Function{}, byName: map[string][]*Function{}}
+			byPath[at.path] = &Unit{
+				File:      view,
+				Whole:     p,
+				Code:      p.byFile[fn.File].Code,
+				included:  true,
+				functions: map[*ast.Function]*Function{},
+				byName:    map[string][]*Function{},
+			}
 			headers = append(headers, byPath[at.path])
 		}
 		u := byPath[at.path]
@@ -130,7 +137,6 @@ func (f *Function) Unseen() string {
 	}
 	return ""
 }
-
 
 // findLack reports whether the code calls a C++ function of its own that none of the files defines.
 func (p *Program) findLack() bool {

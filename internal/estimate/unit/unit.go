@@ -23,10 +23,10 @@ import (
 // Unit is a parsed file with its analyses. It is safe for concurrent use.
 type Unit struct {
 	*ast.File
-	Whole     *Program
-	Code      func() *program.Program
+	Whole *Program
+	Code  func() *program.Program
 	// included marks a header, whose functions are other units'.
-	included bool
+	included  bool
 	settings  nest.Settings
 	estimates func() *deps.Estimates
 	functions map[*ast.Function]*Function

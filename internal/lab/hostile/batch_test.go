@@ -74,8 +74,8 @@ func withOffloading(clang string) (build, error) {
 
 // workshop is a folder in which programs are built.
 type workshop struct {
-	ctx context.Context
-	dir string
+	ctx       context.Context
+	dir       string
 	cPlusPlus bool
 }
 

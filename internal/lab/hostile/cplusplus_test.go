@@ -29,7 +29,7 @@ type cPlusPlusWriter struct {
 	sequences []sequence
 	// members holds those of the class whose method the kernel is, and is nil otherwise.
 	members []string
-	index  string
+	index   string
 }
 
 func newCPlusPlusKernel(seed uint64, number int) kernel {
@@ -107,8 +107,15 @@ func (w *cPlusPlusWriter) addSequence(name string) {
 		if w.awkward(0.5) {
 			subscript = pick(w.writer, "i % 8", "i / 2", "i * step", "(unsigned char)(i * 64)")
 		}
-		w.define(fmt.Sprintf("class K_Grid%s {\n  std::vector<$E> cell;\n  int step;\npublic:\n  K_Grid%[1]s($E *from, int step) : cell(from, from + 330), step(step) {}\n"+
-			"  $E &operator()(int i) { %sreturn cell[%s]; }\n  $E *start() { return cell.data(); }\n};", name, pick(w.writer, "", "", "(void)i; "), subscript))
+		w.define(
+			fmt.Sprintf(
+				"class K_Grid%s {\n  std::vector<$E> cell;\n  int step;\npublic:\n  K_Grid%[1]s($E *from, int step) : cell(from, from + 330), step(step) {}\n"+
+					"  $E &operator()(int i) { %sreturn cell[%s]; }\n  $E *start() { return cell.data(); }\n};",
+				name,
+				pick(w.writer, "", "", "(void)i; "),
+				subscript,
+			),
+		)
 		w.before = append(w.before, fmt.Sprintf("K_Grid%s %s(%[1]s, k > 0);", name, own))
 		w.input(fmt.Sprintf("K_Grid%s &%[1]s", name), own)
 		w.sequences = append(w.sequences, sequence{name + "(#)", name + ".start()", ""})
@@ -183,36 +190,80 @@ func (w *cPlusPlusWriter) cell() string {
 // disguises are the ways to hide a change of K_state, or of a local, in a value. Each has a definition, a local and a use.
 // In them, @ is the operand, and § marks the one of two twins that is picked to change something.
 var disguises = [][3]string{
-	{"static $E K_over(float x) { return §(x); }\nstatic $E K_over(double x) { return §(x); }\nstatic $E K_over(unsigned x) { return §(x); }\nstatic $E K_over(int x) { return §(x); }\nstatic $E K_over(long x) { return §(x); }",
-		"", "K_over(@)|K_over(@ * 1.0)|K_over((short)i)|K_over(i + 1L)|K_over(i < 3)|K_over(1.0f * i)|K_over('a')|K_over(i + 1U)|K_over(std::sqrt(1.0f * i))"},
+	{
+		"static $E K_over(float x) { return §(x); }\nstatic $E K_over(double x) { return §(x); }\nstatic $E K_over(unsigned x) { return §(x); }\nstatic $E K_over(int x) { return §(x); }\nstatic $E K_over(long x) { return §(x); }",
+		"",
+		"K_over(@)|K_over(@ * 1.0)|K_over((short)i)|K_over(i + 1L)|K_over(i < 3)|K_over(1.0f * i)|K_over('a')|K_over(i + 1U)|K_over(std::sqrt(1.0f * i))",
+	},
 	{"static $E K_bind($E &x) { return §(x); }\nstatic $E K_bind(const $E &x) { return §(x); }\nstatic $E K_bind($E &&x) { return §(x); }",
 		"$E spare = 2; const $E fixed = 3;", "K_bind(spare)|K_bind(fixed)|K_bind($E(@))|K_bind(std::move(spare))|K_bind(i ? spare : fixed)"},
-	{"template <class T> T K_any(T x) { return §(x); }\ntemplate <> inline int K_any<int>(int x) { return §(x); }\ninline $E K_any(long x) { return §(x); }\ntemplate <class T> $E K_any(T *x) { return §(1); }",
-		"", "K_any($E(@))|K_any(i)|K_any(i + 0L)|K_any<long>(i)|K_any<$E>(i)|K_any(out)"},
+	{
+		"template <class T> T K_any(T x) { return §(x); }\ntemplate <> inline int K_any<int>(int x) { return §(x); }\ninline $E K_any(long x) { return §(x); }\ntemplate <class T> $E K_any(T *x) { return §(1); }",
+		"",
+		"K_any($E(@))|K_any(i)|K_any(i + 0L)|K_any<long>(i)|K_any<$E>(i)|K_any(out)",
+	},
 	{"static $E K_default($E x, $E more = §(1)) { return x + more; }", "", "K_default(@)|K_default(@, 1)"},
-	{"struct K_Base { virtual $E at($E x) const { return §(x); } $E plain($E x) const { return §(x); } };\nstruct K_Heir : K_Base { $E at($E x) const { return §(x); } $E plain($E x) const { return §(x); } };",
-		"K_Heir heir; const K_Base &base = heir; K_Base sliced = heir;", "base.at(@)|heir.at(@)|sliced.at(@)|base.plain(@)|heir.plain(@)|heir.K_Base::at(@)"},
-	{"struct K_Call { mutable $E last = 0; $E operator()($E x) { return §(x); } $E operator()($E x) const { return §(x); } $E keep($E x) const { return last += x; } operator $E() const { return §(2); } };",
-		"K_Call call; const K_Call &steady = call;", "call(@)|steady(@)|steady.keep(@)|($E)call|(1 + steady)"},
-	{"struct K_Made { $E x; K_Made($E x) : x(§(x)) {} K_Made(const K_Made &other) : x(§(other.x)) {} };\nstatic $E K_take(K_Made made) { return made.x; }\nstatic $E K_see(const K_Made &made) { return made.x; }",
-		"K_Made made(1);", "K_Made(@).x|K_take(made)|K_see(made)|K_see($E(@))|K_take({$E(@)})"},
+	{
+		"struct K_Base { virtual $E at($E x) const { return §(x); } $E plain($E x) const { return §(x); } };\nstruct K_Heir : K_Base { $E at($E x) const { return §(x); } $E plain($E x) const { return §(x); } };",
+		"K_Heir heir; const K_Base &base = heir; K_Base sliced = heir;",
+		"base.at(@)|heir.at(@)|sliced.at(@)|base.plain(@)|heir.plain(@)|heir.K_Base::at(@)",
+	},
+	{
+		"struct K_Call { mutable $E last = 0; $E operator()($E x) { return §(x); } $E operator()($E x) const { return §(x); } $E keep($E x) const { return last += x; } operator $E() const { return §(2); } };",
+		"K_Call call; const K_Call &steady = call;",
+		"call(@)|steady(@)|steady.keep(@)|($E)call|(1 + steady)",
+	},
+	{
+		"struct K_Made { $E x; K_Made($E x) : x(§(x)) {} K_Made(const K_Made &other) : x(§(other.x)) {} };\nstatic $E K_take(K_Made made) { return made.x; }\nstatic $E K_see(const K_Made &made) { return made.x; }",
+		"K_Made made(1);",
+		"K_Made(@).x|K_take(made)|K_see(made)|K_see($E(@))|K_take({$E(@)})",
+	},
 	{"struct K_Ends { $E x; ~K_Ends() { (void)§(x); } };\nstruct K_Holds { K_Ends inner{1}; $E y = §(1); };", "", "K_Ends{$E(@)}.x|K_Holds().y"},
-	{"namespace K_in { struct Tag {}; inline $E K_found(Tag, $E x) { return §(x); } inline $E K_name($E x) { return §(x); } }\ninline $E K_name($E x) { return §(x); }\n" +
-		"namespace K_out { using K_in::K_name; inline $E K_via($E x) { return K_name(x); } }", "", "K_found(K_in::Tag(), @)|K_name(@)|K_in::K_name(@)|K_out::K_via(@)"},
+	{
+		"namespace K_in { struct Tag {}; inline $E K_found(Tag, $E x) { return §(x); } inline $E K_name($E x) { return §(x); } }\ninline $E K_name($E x) { return §(x); }\n" +
+			"namespace K_out { using K_in::K_name; inline $E K_via($E x) { return K_name(x); } }",
+		"",
+		"K_found(K_in::Tag(), @)|K_name(@)|K_in::K_name(@)|K_out::K_via(@)",
+	},
 	{"inline $E K_seen($E x) { return §(x); }\ntemplate <class T> struct K_Under { $E K_seen($E x) { return §(x); } };\n" +
 		"template <class T> struct K_Over : K_Under<T> { $E outer($E x) { return K_seen(x); } $E inner($E x) { return this->K_seen(x); } };",
 		"K_Over<int> over;", "over.outer(@)|over.inner(@)"},
-	{"template <int N> struct K_Pick { static $E at($E x) { return §(x); } };\ntemplate <> struct K_Pick<2> { static $E at($E x) { return §(x); } };\nconstexpr int K_half(int x) { return x / 2; }",
-		"", "K_Pick<1>::at(@)|K_Pick<K_half(4)>::at(@)|K_Pick<(3 > 2) + 1>::at(@)"},
-	{"struct K_Pair { $E x, y; K_Pair &operator+=(const K_Pair &o) { x += o.x; y += o.y; return *this; } };\ninline K_Pair operator+(K_Pair p, const K_Pair &q) { return p += q; }",
-		"K_Pair pair{1, 2};", "(pair + K_Pair{$E(@), 1}).x|(K_Pair{$E(@), 1} += pair).y|(pair += K_Pair{1, 1}).x"},
-	{"", "$E level = 1; auto copy = [level]($E x) { return x + level; }; auto lend = [&]($E x) { return x + level; }; level = 2;", "copy(@)|lend(@)|lend(level = @)|copy(level = @)"},
-	{"", "$E peak = 1; auto raise = [&]($E x) { peak = std::max(peak, x); return peak; }; auto drift = [peak]($E x) mutable { return peak += x; };", "raise(@)|drift(@)"},
-	{"", "auto generic = [](auto x) { return §(x); }; auto outer = [&]($E x) { return generic(x) + k; };", "generic($E(@))|outer(@)|[&] { return @; }()|[=]($E x) { return §(x) + i; }(@)"},
-	{"static $E K_lent(const int &i) { $E x = i; return x; }\nstatic void K_give($E x, $E &to) { to = x; }\nstatic $E &K_either($E &p, $E &q, bool first) { return first ? p : q; }",
-		"$E slot = 0, other = 0;", "K_lent(i)|(K_give(@, slot), slot)|(K_either(slot, other, i % 2) = @)|(K_either(slot, other, i % 2) += 1)"},
+	{
+		"template <int N> struct K_Pick { static $E at($E x) { return §(x); } };\ntemplate <> struct K_Pick<2> { static $E at($E x) { return §(x); } };\nconstexpr int K_half(int x) { return x / 2; }",
+		"",
+		"K_Pick<1>::at(@)|K_Pick<K_half(4)>::at(@)|K_Pick<(3 > 2) + 1>::at(@)",
+	},
+	{
+		"struct K_Pair { $E x, y; K_Pair &operator+=(const K_Pair &o) { x += o.x; y += o.y; return *this; } };\ninline K_Pair operator+(K_Pair p, const K_Pair &q) { return p += q; }",
+		"K_Pair pair{1, 2};",
+		"(pair + K_Pair{$E(@), 1}).x|(K_Pair{$E(@), 1} += pair).y|(pair += K_Pair{1, 1}).x",
+	},
+	{
+		"",
+		"$E level = 1; auto copy = [level]($E x) { return x + level; }; auto lend = [&]($E x) { return x + level; }; level = 2;",
+		"copy(@)|lend(@)|lend(level = @)|copy(level = @)",
+	},
+	{
+		"",
+		"$E peak = 1; auto raise = [&]($E x) { peak = std::max(peak, x); return peak; }; auto drift = [peak]($E x) mutable { return peak += x; };",
+		"raise(@)|drift(@)",
+	},
+	{
+		"",
+		"auto generic = [](auto x) { return §(x); }; auto outer = [&]($E x) { return generic(x) + k; };",
+		"generic($E(@))|outer(@)|[&] { return @; }()|[=]($E x) { return §(x) + i; }(@)",
+	},
+	{
+		"static $E K_lent(const int &i) { $E x = i; return x; }\nstatic void K_give($E x, $E &to) { to = x; }\nstatic $E &K_either($E &p, $E &q, bool first) { return first ? p : q; }",
+		"$E slot = 0, other = 0;",
+		"K_lent(i)|(K_give(@, slot), slot)|(K_either(slot, other, i % 2) = @)|(K_either(slot, other, i % 2) += 1)",
+	},
 	{"", "", "std::max<$E>(@, 1)|std::min($E(@), K_next(0))|std::norm(std::complex<double>(@, 1) * 2.0)"},
-	{"", "std::vector<$E> scratch(4);", "(scratch[0] = @, scratch[0])|std::vector<$E>(3, @)[1]|(scratch.assign(2, @), scratch[1])|std::accumulate(scratch.begin(), scratch.end(), $E(@))"},
+	{
+		"",
+		"std::vector<$E> scratch(4);",
+		"(scratch[0] = @, scratch[0])|std::vector<$E>(3, @)[1]|(scratch.assign(2, @), scratch[1])|std::accumulate(scratch.begin(), scratch.end(), $E(@))",
+	},
 }
 
 func (w *cPlusPlusWriter) value() string {
@@ -242,7 +293,6 @@ func (w *cPlusPlusWriter) value() string {
 	}
 	return strings.ReplaceAll(twins(pick(w.writer, strings.Split(d[2], "|")...)), "@", "$E("+operand+")")
 }
-
 
 func (w *cPlusPlusWriter) assignment() string {
 	target := w.cell()

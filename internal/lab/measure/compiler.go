@@ -20,8 +20,8 @@ import (
 
 	"github.com/google/shlex"
 
-	"github.com/loopcast/loopcast/internal/base/toolchain"
 	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 )
 
 //go:embed c

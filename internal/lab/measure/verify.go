@@ -1,8 +1,8 @@
 package measure
 
 import (
-	"errors"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 

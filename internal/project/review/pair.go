@@ -75,7 +75,9 @@ func (s shapes) candidates(n *region) []*region {
 
 func worth(holds bool) float64 { return float64(ast.Truth(holds)) }
 
-func sameName(a, b *region) bool { return b.fn.Unit.Twin(a.fn.Function) == b.fn || a.fn.Unit != b.fn.Unit && a.fn.Name == b.fn.Name && a.fn.Signature == b.fn.Signature }
+func sameName(a, b *region) bool {
+	return b.fn.Unit.Twin(a.fn.Function) == b.fn || a.fn.Unit != b.fn.Unit && a.fn.Name == b.fn.Name && a.fn.Signature == b.fn.Signature
+}
 
 // related allows for a function that is gone having been renamed to one that is new.
 func related(a, b *region) bool {

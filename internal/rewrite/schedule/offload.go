@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/rewrite/restructure"
 	"github.com/loopcast/loopcast/internal/safety/deps"
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/safety/openmp"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
-	"github.com/loopcast/loopcast/internal/rewrite/restructure"
 )
 
 // heldData is data that is on the device while the whole region runs.

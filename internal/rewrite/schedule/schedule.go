@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/rewrite/restructure"
 	"github.com/loopcast/loopcast/internal/safety/nest"
 	"github.com/loopcast/loopcast/internal/safety/openmp"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
-	"github.com/loopcast/loopcast/internal/rewrite/restructure"
 )
 
 // Schedule is a region after some steps. Only a step makes one, so each change in it has a permit.

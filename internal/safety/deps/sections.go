@@ -86,8 +86,11 @@ func (a *Analysis) deviceUses(kernels []*flow.Loop) (uses []*use, blockers Condi
 		}
 	}
 	for _, u := range uses {
-		if t := pointeeOf(u.root); isObjectItself(u.root) && t.Layout.Inexact || isVariable(u.root) && u.root.Var.Type.Kind == ast.Record && u.root.Var.Type.Layout.Constructed {
-			blockers = blockers.With(blocker("what the loop uses of %s is copied to plain variables, since not every compiler can map such an object", u.root.Label()))
+		if t := pointeeOf(u.root); isObjectItself(u.root) && t.Layout.Inexact ||
+			isVariable(u.root) && u.root.Var.Type.Kind == ast.Record && u.root.Var.Type.Layout.Constructed {
+			blockers = blockers.With(
+				blocker("what the loop uses of %s is copied to plain variables, since not every compiler can map such an object", u.root.Label()),
+			)
 		}
 	}
 	var first *use
@@ -100,7 +103,8 @@ func (a *Analysis) deviceUses(kernels []*flow.Loop) (uses []*use, blockers Condi
 		// Given members of two records, Clang 19 attaches some to the wrong one.
 		first = cmp.Or(first, holder)
 		// GCC 12 takes no member that is a reference, and follows none of an object that is.
-		if record == u.root.Args[0] || u.root.Args[0].Field.Type.Reference || isObjectItself(record) || holder == nil || holder != first || record.Op == flow.Load || holder.written() {
+		if record == u.root.Args[0] || u.root.Args[0].Field.Type.Reference || isObjectItself(record) || holder == nil || holder != first || record.Op == flow.Load ||
+			holder.written() {
 			blockers = blockers.With(blocker("%s is copied to a plain pointer before the loop, since map cannot follow it", u.root.Label()))
 		}
 	}

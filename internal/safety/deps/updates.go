@@ -120,7 +120,8 @@ const maxReducedElements = 4096
 // reducibleSection names a root in a reduction clause, if the loop only updates it, by name, and it is small.
 func (s *search) reducibleSection(root *flow.Value, v *Verdict) *ast.Node {
 	variable := root.Var
-	if variable == nil || variable.Name == "this" || root.Op != flow.Object && root.Op != flow.Input || s.scope.Before.ValueOf(variable) != root || s.scope.PhiOf(variable) != nil {
+	if variable == nil || variable.Name == "this" || root.Op != flow.Object && root.Op != flow.Input || s.scope.Before.ValueOf(variable) != root ||
+		s.scope.PhiOf(variable) != nil {
 		return nil
 	}
 	var accesses []*flow.Access

@@ -111,12 +111,12 @@ func (v *Var) Fixed() bool {
 
 // Function is a declared function. Def is nil if the file does not define it.
 type Function struct {
-	Name   string
+	Name string
 	// Signature tells apart the overloads and instances of one Name. It is "" for a function that C can call.
 	Signature string
-	Result *Type
-	Params []*Var
-	Def    *Node
+	Result    *Type
+	Params    []*Var
+	Def       *Node
 	// File holds the definition, after the first GlobalsBefore of its Globals.
 	File          *File
 	GlobalsBefore int

@@ -32,12 +32,12 @@ type Type struct {
 	// Reference marks a pointer that the source writes as what it points to.
 	Reference bool
 	// Name tells apart types that C++ does and C need not, such as long long, an enumeration or an Iterator.
-	Name           string
-	Variance       Variance
-	Doubt          *Doubt
-	Elem           *Type   // what is pointed to, held or returned
-	Len            *Node   // an array's length; nil if it is not given
-	Layout         *Layout // a struct's or union's members, shared by every mention of its tag
+	Name     string
+	Variance Variance
+	Doubt    *Doubt
+	Elem     *Type   // what is pointed to, held or returned
+	Len      *Node   // an array's length; nil if it is not given
+	Layout   *Layout // a struct's or union's members, shared by every mention of its tag
 }
 
 // Iterator is the Name of a pointer that stands for a container's iterator.

@@ -33,8 +33,8 @@ type Options struct {
 	OtherSearches []Search
 	CPlusPlus     bool
 	// Prelude, unless it is nil, is read first, before any macro is defined.
-	Prelude *ast.Source
-	ReadFile      func(path string) ([]byte, error)
+	Prelude  *ast.Source
+	ReadFile func(path string) ([]byte, error)
 }
 
 // Pragma is a #pragma line or _Pragma operator, taken out of the token stream.
@@ -103,7 +103,13 @@ type preprocessor struct {
 
 func newPreprocessor(options Options) *preprocessor {
 	return &preprocessor{
-		Output:       Output{Unstable: map[string]bool{}, DefinedAt: map[string]int{}, MacroNames: map[string]bool{}, Standard: map[string]bool{}, Lines: map[*ast.Source][]ast.Span{}},
+		Output: Output{
+			Unstable:   map[string]bool{},
+			DefinedAt:  map[string]int{},
+			MacroNames: map[string]bool{},
+			Standard:   map[string]bool{},
+			Lines:      map[*ast.Source][]ast.Span{},
+		},
 		options:      options,
 		macros:       map[string]*macro{},
 		headers:      map[string]*header{},
