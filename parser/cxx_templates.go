@@ -16,8 +16,8 @@ type template struct {
 	word   string
 	scope  *scope
 	params []templateParameter
-	// unsupported marks one with a pack or a template among its parameters, and variable one of variables.
-	unsupported, variable bool
+	// unsupported marks one with a pack or a template among its parameters.
+	unsupported bool
 
 	tag     tag
 	classes map[string]*class

@@ -366,7 +366,7 @@ func (x *lowering) isTypeIn(text stretch) bool {
 		if f, _, known := x.resolve(name); len(f.symbols) == 0 && name.last().word != decltypeWord {
 			word := name.last().word
 			return known && (standardTypes[word] != nil || standardClasses[word]) || name.end < text.end && x.isName(name.end)
-		} else if s := f.first(); s != nil && !s.isType() && (s.template == nil || s.template.variable) {
+		} else if s := f.first(); s != nil && !s.isType() && s.template == nil {
 			return false
 		}
 	} else if x.classAt(i) != basicType && x.classAt(i) != tagKeyword && x.text(i) != "typename" {
