@@ -107,6 +107,7 @@ func passedAs(n *ast.Node, t *ast.Type) *ast.Node {
 
 // disown makes a node of an accessor's one that stands at a call, and that a patch cannot write unless the caller could.
 func (x *lowering) disown(n *ast.Node, f *function, span ast.Span) {
+	noteWritten(n)
 	n.Span, n.Buried, n.Spelt, n.Parenthesised = span, true, "", false
 	if n.Varying != nil {
 		n.Varying = &ast.Varying{Macro: n.Varying.Macro}
@@ -171,10 +172,17 @@ func replaced(statements []*ast.Node, v *ast.Var, object *ast.Node) (out []*ast.
 	return out
 }
 
+func noteWritten(n *ast.Node) {
+	if n.Kind == ast.Name && n.Written == nil {
+		n.Written = new(n.Span)
+	}
+}
+
 // moved puts an expression, whose text is elsewhere, at the place where it runs.
 func moved(n *ast.Node, span ast.Span) *ast.Node {
 	for m := range n.All() {
 		if m.Kind != ast.Empty {
+			noteWritten(m)
 			m.Span, m.Buried, m.Spelt, m.Private = span, true, "", m.Kind == ast.Member
 		}
 		if m.Varying != nil {

@@ -501,7 +501,7 @@ func (x *lowering) covers(general, special *function) bool {
 	deduced := make([]argument, len(general.template.params))
 	return slices.EqualFunc(general.params, special.params, func(a, b parameter) bool {
 		bothBind := a.typ.Reference && b.typ.Reference && x.alike(a.typ.Elem, b.typ.Elem)
-		if bothBind && a.typ.Elem.Const && !b.typ.Elem.Const {
+		if bothBind && (a.typ.Elem.Const && !b.typ.Elem.Const || a.typ.Name != rvalueName && b.typ.Name == rvalueName) {
 			return false
 		}
 		return x.match(unqualified(referred(a.typ)), unqualified(referred(b.typ)), deduced, true)

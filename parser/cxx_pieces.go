@@ -26,9 +26,11 @@ func (x *lowering) showNext(pieces []piece, i int) ([]piece, int) {
 	if shown == "" {
 		return pieces, end
 	}
-	// The grammar takes "int (*p)[3] = q" for an assignment, unless it has a qualifier.
-	if before := shownBefore(pieces, 1); shown == "int" && strings.Contains(";{}", before) && x.text(end) == "(" && x.isOneOf(end+1, "*", "&") {
-		pieces = append(pieces, piece{shown: "const", token: int32(i)})
+	// The grammar takes "int (*p)[3] = q" for an assignment, and the parameter "int (&a)[3]" for a value, unless it has a qualifier.
+	if before := shownBefore(pieces, 1); shown == "int" && x.text(end) == "(" && x.isOneOf(end+1, "*", "&") {
+		if strings.Contains(";{}", before) || strings.Contains("(,", before) && x.text(x.bracketed(end).end) == "[" {
+			pieces = append(pieces, piece{shown: "const", token: int32(i)})
+		}
 	}
 	word := x.text(i)
 	if shown == ">>" {

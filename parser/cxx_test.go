@@ -14,7 +14,7 @@ import (
 
 // loopOfF is the first loop of the function f, whose n is 10.
 func loopOfF(t *testing.T, text string) inspect.Loop {
-	const headers = "#include <algorithm>\n#include <complex>\n#include <memory>\n#include <numeric>\n#include <stdexcept>\n#include <string>\n#include <vector>\n"
+	const headers = "#include <algorithm>\n#include <complex>\n#include <memory>\n#include <numeric>\n#include <span>\n#include <stdexcept>\n#include <string>\n#include <vector>\n"
 	file, err := parser.Parse("a.cpp", []byte(headers+text), parser.Options{ReadFile: inMemory(nil)})
 	require.NoError(t, err)
 	assert.Empty(t, file.Warnings())
@@ -35,6 +35,11 @@ func TestCPlusPlusAsPeopleWriteIt(t *testing.T) {
 		"rows":               `void f(int n) { std::vector<std::vector<int>> v(n, std::vector<int>(3)); for (auto &row : v) row[1] = row[0]; }`,
 		"complex":            `void f(int n, std::complex<double> *z) { for (int i = 0; i < n; i++) z[i] *= std::conj(z[i]); }`,
 		"unique_ptr":         `void f(int n) { auto a = std::make_unique<float[]>(n); for (int i = 0; i < n; i++) a[i] = i; }`,
+		"span of a pointer":  `void f(int n, double *a) { std::span<double> s(a + 1, n); for (auto &x : s) x = 0; }`,
+		"span of an array":   `void f() { double a[10]; std::span<double> s(a); for (auto &x : s) x = 0; }`,
+		"part of a span":     `void f(int n, std::vector<int> &v) { auto s = std::span<int>(v).subspan(2, n); for (auto &x : s) x = 0; }`,
+		"swap":               `void f(int n, double *a) { for (int i = 0; i < n; i++) std::swap(a[2 * i], a[2 * i + 1]); }`,
+		"lambda in the loop": `void f(int n, int *a) { for (int i = 0; i < n; i++) { auto g = [&] { return i; }; a[i] = g(); } }`,
 		"base class":         `struct B { int *a; int &at(int i) { return a[i]; } }; struct D : B {}; void f(int n, D d) { for (int i = 0; i < n; i++) d.at(i) = 0; }`,
 		"bindings":           `struct P { int x, y; }; void f(int n, P *p) { for (int i = 0; i < n; i++) { auto &[x, y] = p[i]; x = y; } }`,
 		"pointer to a row":   `void f(int n, int a[][3]) { for (int i = 0; i < n; i++) { int (*row)[3] = a + i; (*row)[0] = 1; } }`,
@@ -70,6 +75,27 @@ func TestWhatIsNotCertainBlocksItsLoopAndIsNamed(t *testing.T) {
 			assert.Contains(t, fmt.Sprint(loop.Reasons), cause)
 		})
 	}
+}
+
+// A clause gives a thread its own copy of a variable only in the loop's own text.
+func TestNoClauseIsGivenForWhatOtherTextNames(t *testing.T) {
+	for name, text := range map[string]string{
+		"member's value":   `int g; struct D { int id = g++; }; void f(int n, int *a) { for (int i = 0; i < n; i++) { D d; a[i] = d.id; } }`,
+		"default argument": `int g; int h(int x = g) { return x; } void f(int n, long *a) { for (int i = 0; i < n; i++) { g = i; a[i] = h(); } }`,
+		"accessor":         `int g; struct S { int h() { return g; } }; void f(int n, long *a, S s) { for (int i = 0; i < n; i++) { g = i; a[i] = s.h(); } }`,
+		"captured scalar":  `void f(int n, int *a) { int t; auto g = [&] { return t; }; for (int i = 0; i < n; i++) { t = a[i]; a[i] = g(); } }`,
+		"captured index":   `void f(int n, int *a) { int i; auto g = [&] { return i; }; for (i = 0; i < n; i++) a[g()] = 0; }`,
+		"captured array":   `void f(int n, int *a) { int t[2]; auto g = [&] { return t[0]; }; for (int i = 0; i < n; i++) { t[0] = a[i]; a[i] = g(); } }`,
+		"static":           `void f(int n, long *a) { static int t; auto g = [] { return t; }; for (int i = 0; i < n; i++) { t = i; a[i] = g(); } }`,
+	} {
+		assert.False(t, loopOfF(t, text).Parallel, name)
+	}
+	total := loopOfF(t, `int f(int n, int *a) { int h[8] = {}; auto g = [&](int k) -> int & { return h[k]; }; for (int i = 0; i < n; i++) g(a[i])++; return h[1]; }`)
+	assert.NotContains(t, total.Clauses, "reduction")
+}
+
+func TestAViewOfAnArrayOverlapsIt(t *testing.T) {
+	assert.False(t, loopOfF(t, `void f(int n, std::vector<int> &v) { std::span<int> s(v.data() + 1, n); for (int i = 0; i < n; i++) s[i] = v[i]; }`).Parallel)
 }
 
 func pastTheLimitsOfCPlusPlus() map[string]string {

@@ -85,6 +85,11 @@ template <class I> I min_element(I at, I end) {
 template <class C> auto begin(C &c) { return c.begin(); }
 template <class C> auto end(C &c) { return c.end(); }
 template <class C> auto size(const C &c) { return c.size(); }
+template <class C> long ssize(const C &c) { return c.size(); }
+template <class C> auto data(C &c) { return c.data(); }
+template <class I> long distance(I first, I end) { return end - first; }
+template <class I> I next(I at, long n = 1) { return at + n; }
+template <class I> I prev(I at, long n = 1) { return at - n; }
 template <class T, size_t N> T *begin(T (&a)[N]) { return a; }
 template <class T, size_t N> T *end(T (&a)[N]) { return a + N; }
 template <class T, size_t N> size_t size(const T (&a)[N]) { return N; }

@@ -258,6 +258,16 @@ var disguises = [][3]string{
 		"$E slot = 0, other = 0;",
 		"K_lent(i)|(K_give(@, slot), slot)|(K_either(slot, other, i % 2) = @)|(K_either(slot, other, i % 2) += 1)",
 	},
+	{
+		"static $E K_kept;\nstruct K_Reads { $E get() const { return K_kept; } $E x = K_kept; };\nstatic $E K_fallback($E x = K_kept) { return x; }",
+		"K_Reads reads;",
+		"(K_kept = @, reads.get())|(K_kept = @, K_fallback())|(K_kept = @, K_Reads().x)|(K_kept = @, K_fallback(K_kept))",
+	},
+	{
+		"",
+		"$E held = 0, row[2] = {}; auto peek = [&] { return held; }; auto front = [&] { return row[0]; };",
+		"(held = @, peek())|(row[0] = @, front())|(held = @, [&] { return held; }())|(peek() + @)",
+	},
 	{"", "", "std::max<$E>(@, 1)|std::min($E(@), K_next(0))|std::norm(std::complex<double>(@, 1) * 2.0)"},
 	{
 		"",

@@ -156,7 +156,7 @@ func (a *Analysis) checkSeparable(l *flow.Loop, v *Verdict) {
 	}
 	for _, phi := range l.Phis {
 		if callee := a.calleeUsing(l.Node, phi.Var); callee != "" {
-			v.refuse("the global %s changes in the loop on line %d, and is used by %s", phi.Var.Name, l.Line(), callee)
+			v.refuse("%s%s changes in the loop on line %d, and is used by %s", globalPrefix(phi.Var), phi.Var.Name, l.Line(), callee)
 		}
 	}
 	for _, statement := range l.Node.Body().Kids {

@@ -19,8 +19,8 @@ func (a *Analysis) checkScalars(band []*flow.Loop, v *Verdict) {
 	for _, phi := range scope.Phis {
 		variable, usedAfter := phi.Var, a.UsedAfter(scope, phi.Var)
 		if callee := a.calleeUsing(scope.Node, variable); callee != "" {
-			v.refuse("the global %s, written on line %d, is used by %s, which would not see a thread's own copy",
-				variable.Name, a.lineOfWrite(scope, variable), callee)
+			v.refuse("%s%s, written on line %d, is used by %s, which would not see a thread's own copy",
+				globalPrefix(variable), variable.Name, a.lineOfWrite(scope, variable), callee)
 			continue
 		}
 		switch isIndex := slices.Contains(indices, variable); {
@@ -100,8 +100,18 @@ func (a *Analysis) lineOfWrite(l *flow.Loop, v *ast.Var) int {
 	return l.Line()
 }
 
-// calleeUsing names a function, called under n, that mentions the global v.
+func globalPrefix(v *ast.Var) string {
+	if v.Lasting() {
+		return "the global "
+	}
+	return ""
+}
+
+// calleeUsing names some code that runs under n and mentions v, but whose text is elsewhere.
 func (a *Analysis) calleeUsing(n *ast.Node, v *ast.Var) string {
+	if a.Code.File.CPlusPlus && n.MentionsFromOutside(v) {
+		return "an accessor, a lambda or a default value"
+	}
 	if v.Lasting() {
 		for _, fn := range a.Code.Callees(n) {
 			if fn.Def.Mentions(v) {

@@ -14,7 +14,7 @@ func (s *search) privatise(root *flow.Value, v *Verdict) bool {
 	if root.Op != flow.Object || variable == nil || variable.Lasting() || !s.scope.Before.Sees(variable) || s.readLater(root) || s.addressOutlives(root) {
 		return false
 	}
-	if t := variable.Type.Innermost(); t.Kind == ast.Record && t.Layout.Constructed {
+	if t := variable.Type.Innermost(); t.Kind == ast.Record && t.Layout.Constructed || s.calleeUsing(s.scope.Node, variable) != "" {
 		return false
 	}
 	if size, known := variable.Type.Size(); known && size > maxScratchBytes {

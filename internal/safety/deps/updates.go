@@ -131,7 +131,7 @@ func (s *search) reducibleSection(root *flow.Value, v *Verdict) *ast.Node {
 			continue
 		}
 		store := s.updateOf(s.scope, access)
-		if store == nil || store.Via != nil || store.Node.Target().Base() != variable {
+		if store == nil || store.Via != nil || store.Node.Target().Base() != variable || store.Node.MentionsFromOutside(variable) {
 			return nil
 		}
 		if own, _ := updateForm(store.Node); op == "" {

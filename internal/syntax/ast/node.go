@@ -72,6 +72,8 @@ type Node struct {
 	Varying *Varying
 	// Spelt is the call that the node is the inlined code of.
 	Spelt string
+	// Written is where a name's own text is, if that is not where it runs: in an inlined accessor, a default value or a lambda.
+	Written *Span
 
 	Var   *Var      // of a Name or Decl
 	Func  *Function // of a Call whose callee is named, or of the StringLit that stands for a function's address
@@ -214,6 +216,16 @@ func (n *Node) Walk(visit func(*Node) bool) {
 
 // Mentions reports whether v is named under the node.
 func (n *Node) Mentions(v *Var) bool { return n.Any(func(m *Node) bool { return m.Is(v) }) }
+
+// WrittenOutside reports whether a node is a name whose text is not in a statement, so that no clause of that one's applies to it.
+func (n *Node) WrittenOutside(statement *Node) bool {
+	return n.Written != nil && !statement.Span.Contains(*n.Written)
+}
+
+// MentionsFromOutside reports whether v is named under the statement by text that is not in it.
+func (n *Node) MentionsFromOutside(v *Var) bool {
+	return n.Any(func(m *Node) bool { return m.Is(v) && m.WrittenOutside(n) })
+}
 
 // Sets reports whether v is declared or assigned under the node.
 func (n *Node) Sets(v *Var) bool {
