@@ -120,6 +120,8 @@ func (c *converter) applyNotes(fn *ast.Function, hasLoops bool) {
 		switch word, rest := verb(note); word {
 		case "sizes":
 			fn.Examples = append(fn.Examples, c.withSizes(nil, note, rest))
+		case "driver":
+			fn.Driver = strings.TrimSpace(rest)
 		case "array":
 			for _, item := range cpp.Split(note.Tokens[min(1, len(note.Tokens)):], ",") {
 				c.arrayNote(fn, note, item)
@@ -134,7 +136,7 @@ func (c *converter) applyNotes(fn *ast.Function, hasLoops bool) {
 			}
 		case "set":
 		default:
-			c.warn(note.Span, "unknown comment \"loopcast: %s\": expected set, sizes, array, distinct, trips or ignore", word)
+			c.warn(note.Span, "unknown comment \"loopcast: %s\": expected set, sizes, array, driver, distinct, trips or ignore", word)
 		}
 	}
 	// A global's description holds for the rest of the file.

@@ -131,6 +131,9 @@ func (b *Bench) link(ctx context.Context, program string, text []byte, source So
 	if files.IsCPlusPlus(source.Path) {
 		name, flags, libraries = program+".cpp", append(flags, "-Wno-narrowing"), append(libraries, "-lstdc++")
 	}
+	if bytes.Contains(text, []byte("__wrap_malloc")) {
+		flags = append(flags, wrapAllocation)
+	}
 	if err := cmp.Or(b.buildDriver(ctx), os.WriteFile(b.path(name), text, 0o600)); err != nil {
 		return err
 	}

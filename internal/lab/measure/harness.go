@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,6 +23,8 @@ type variant struct {
 // harness writes the C that feeds one function's variants.
 type harness struct {
 	fn *unit.Function
+	// driver, unless it is nil, is the user's function that builds some of the inputs.
+	driver *unit.Function
 	// scalars holds the parameters and globals whose values the driver is given, in order.
 	scalars []*ast.Var
 	// read marks the arrays that the function loads from.
@@ -38,13 +41,17 @@ func newHarness(fn *unit.Function) (*harness, error) {
 	case fn.Def.Span.Source != fn.Unit.Source:
 		return nil, errors.New("it is in a header")
 	}
-	h := &harness{fn: fn, read: map[*ast.Var]bool{}}
+	driver, err := ownDriver(fn)
+	if err != nil {
+		return nil, err
+	}
+	h := &harness{fn: fn, driver: driver, read: map[*ast.Var]bool{}}
 	for _, access := range fn.Program().Accesses {
 		for _, origin := range access.Address.Origins() {
 			h.read[origin.Var] = h.read[origin.Var] || !access.Store
 		}
 	}
-	if v := undescribedIndex(fn); v != nil {
+	if v := undescribedIndex(fn); v != nil && driver == nil {
 		return nil, fmt.Errorf("%s holds subscripts or bounds: describe it, as in \"// loopcast: array %[1]s[n] index(m)\"", v.Name)
 	}
 	for i, param := range fn.Params {
@@ -56,6 +63,9 @@ func newHarness(fn *unit.Function) (*harness, error) {
 		if err := h.addGlobal(global); err != nil {
 			return nil, err
 		}
+	}
+	if driver != nil {
+		return h, h.callDriver()
 	}
 	return h, nil
 }
@@ -140,7 +150,7 @@ func (h *harness) addParameter(v *ast.Var, slot string) error {
 		fmt.Fprintf(&h.statics, "static %s %s;\n", v.Type, slot)
 		// A local of the same name lets the arrays' descriptions use it.
 		fmt.Fprintf(&h.setSizes, "    %s %s = %s = %s;\n", v.Type, cmp.Or(v.Name, slot+"_unnamed"), slot, h.addScalar(v))
-	case v.Type.Indexable() && !h.fn.Def.Body().Mentions(v) && !v.Type.Reference:
+	case v.Type.Indexable() && !h.fn.Def.Body().Mentions(v) && !v.Type.Reference && !h.isBuilt(v):
 		slot = "0"
 	case v.Type.Indexable():
 		fmt.Fprintf(&h.statics, "static void *%s;\n", slot)
@@ -157,6 +167,8 @@ func (h *harness) addParameter(v *ast.Var, slot string) error {
 
 func (h *harness) addPointer(v *ast.Var, slot string) error {
 	switch target := v.Type.Elem; {
+	case h.isBuilt(v):
+		return nil
 	case target.Kind == ast.Pointer:
 		return h.addRows(v, slot)
 	case holdsPointers(target) || v.Type.Reference && target.Kind == ast.Record && target.Layout.Memberwise:
@@ -278,6 +290,10 @@ func (h *harness) program(name string, source []byte, variants []variant) []byte
 	if slices.ContainsFunc(variants, func(v variant) bool { return v.resident }) {
 		header = append([]byte("#define LOOPCAST_RESIDENT\n"), header...)
 	}
+	if h.driver != nil {
+		inputs, _ := programs.ReadFile("c/inputs.h")
+		header = append(header, inputs...)
+	}
 	out := fmt.Appendf(
 		header,
 		"#define main loopcast_users_main\n#line 1 %q\n%s\n\n#undef main\n#line 1 \"driver\"\n%s",
@@ -312,6 +328,9 @@ const defaultReal = 0.75
 // values gives each scalar the value that a prediction with the same binding assumes, and lists the integers among them.
 func (h *harness) values(b *loops.Binding) (values []float64, set map[string]float64) {
 	set = map[string]float64{}
+	if h.driver != nil {
+		maps.Copy(set, b.Given)
+	}
 	for _, v := range h.scalars {
 		x, given := b.Given[v.Name]
 		if derived, found := b.Derived[v.Name]; !given && found {
@@ -332,7 +351,8 @@ func (h *harness) values(b *loops.Binding) (values []float64, set map[string]flo
 // checkSettable refuses sizes that the built program would not have.
 func (h *harness) checkSettable(sizes []unit.Size) error {
 	for _, size := range sizes {
-		if size.Source != unit.FromCode && !slices.ContainsFunc(h.scalars, func(v *ast.Var) bool { return v.Name == size.Name }) {
+		built := h.driver != nil && size.Source != unit.FromDefault
+		if size.Source != unit.FromCode && !built && !slices.ContainsFunc(h.scalars, func(v *ast.Var) bool { return v.Name == size.Name }) {
 			return fmt.Errorf("%s is not a parameter or a global variable, so a driver cannot set it; for a macro, use -D", size)
 		}
 	}

@@ -72,7 +72,7 @@ func kernelsOf(s Source, function string) ([]*unit.Function, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := u.WithLoops()
+	all := slices.DeleteFunc(u.WithLoops(), isDriver)
 	if at := slices.IndexFunc(all, func(fn *unit.Function) bool { return strings.HasSuffix(fn.Name, "_serial") }); at >= 0 && function == "" {
 		isVariant := func(fn *unit.Function) bool {
 			return strings.HasPrefix(fn.Name, strings.TrimSuffix(all[at].Name, "serial"))

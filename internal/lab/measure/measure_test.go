@@ -219,3 +219,42 @@ void f(struct field *g) { double s = 0; for (int i = 0; i < g->n; i++) s += g->o
 	}
 	assert.Equal(t, map[string]bool{"n": true, "m": true, "g->n": true}, sizes)
 }
+
+func TestAUsersDriverBuildsTheInputs(t *testing.T) {
+	const lists = `#include <stdlib.h>
+struct Node { double x; struct Node *next; };
+static struct Node *chain(int length) {
+  struct Node *head = 0;
+  for (int k = 0; k < length; k++) { struct Node *node = malloc(sizeof *node); *node = (struct Node){k, head}; head = node; }
+  return head;
+}
+static void build(int length, int n, struct Node ***heads) {
+  *heads = realloc(calloc(1, 8), n * sizeof **heads);
+  for (int i = 0; i < n; i++) (*heads)[i] = chain(length);
+}
+// loopcast: driver build
+// loopcast: sizes n=200 length=30
+void totals(int n, struct Node **heads, double *out) {
+  for (int i = 0; i < n; i++) {
+    double sum = 0;
+    for (struct Node *node = heads[i]; node; node = node->next) sum += node->x;
+    out[i] = sum;
+  }
+  // The driver's sizes must have arrived, and the last call's change must be gone.
+  if (out[n - 1] != 435 || heads[0]->x++ != 29) abort();
+}`
+	b := newTestBench(t, "cc", "-O2")
+	rows, skipped := measureInto(t, b, t.TempDir(), []Source{inline("lists", lists)}, Options{})
+	require.Empty(t, skipped)
+	require.NotEmpty(t, rows)
+	assert.Equal(t, map[string]float64{"n": 200, "length": 30}, rows[0].Set)
+
+	for cause, text := range map[string]string{
+		"no function \"gone\"":  strings.Replace(lists, "driver build", "driver gone", 1),
+		"no sizes can be drawn": strings.Replace(lists, "loopcast: sizes", "", 1),
+		"neither a size":        strings.Replace(lists, "int length, int n,", "int length, int n, char *name,", 1),
+	} {
+		_, skipped := measureInto(t, b, t.TempDir(), []Source{inline("lists", text)}, Options{Function: "totals"})
+		assert.Contains(t, fmt.Sprint(skipped), cause)
+	}
+}

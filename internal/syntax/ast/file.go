@@ -148,6 +148,7 @@ type Function struct {
 
 	Sizes    map[string]float64   // from "loopcast: set" comments
 	Examples []map[string]float64 // from "loopcast: sizes" comments
+	Driver   string               // from a "loopcast: driver" comment
 	Arrays   []*ArrayNote
 	Distinct []DistinctNote
 }
