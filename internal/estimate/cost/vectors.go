@@ -55,7 +55,7 @@ func (w *Work) Vectorise(l *Loop) (v Vectors) {
 			v.Widest = 8
 		}
 	}
-	straight, scattered, irregular := 0.0, 0.0, false
+	straight, scattered, irregular, scattersStores := 0.0, 0.0, false, false
 	for i := range l.Streams {
 		s := &l.Streams[i]
 		switch pattern := s.Along(l.Depth); {
@@ -67,6 +67,7 @@ func (w *Work) Vectorise(l *Loop) (v Vectors) {
 			v.Awkward = true
 		default:
 			scattered += s.Loads + 2*s.Stores
+			scattersStores = scattersStores || s.Stores > 0
 			wobbles := pattern == Random || s.Wobbly>>l.Depth&1 != 0
 			if irregular = irregular || wobbles; wobbles && s.Stores > 0 && !l.Simd {
 				return Vectors{Hindrance: Scattered}
@@ -76,6 +77,10 @@ func (w *Work) Vectorise(l *Loop) (v Vectors) {
 	}
 	// GCC gathers only for the sake of a total.
 	if t.GCC && (irregular || l.Obstacles&Irregular != 0) && !l.Simd && (l.Obstacles&RealReduction == 0 || v.InOrder) {
+		return Vectors{Hindrance: Scattered}
+	}
+	// Nor does it find a gain in strided stores, or in a total that is both loaded and added one lane at a time.
+	if t.GCC && !l.Simd && (scattersStores || scattered > 0 && straight == 0 && v.InOrder) {
 		return Vectors{Hindrance: Scattered}
 	}
 	// Gathering element by element pays only where there is much arithmetic to share.
