@@ -74,6 +74,7 @@ type place struct {
 const (
 	maxInstanceDepth = 48
 	maxLoweringSteps = 3_000_000
+	stepsOfInstance  = 200
 )
 
 func (c *converter) readCPlusPlus() {

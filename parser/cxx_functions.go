@@ -339,6 +339,9 @@ func (x *lowering) lower(f *function) {
 		return
 	}
 	f.started = true
+	if x.inTemplate(def.scope) {
+		x.spend(stepsOfInstance)
+	}
 	saved := x.suspend(def)
 	failure := x.attempt(func() {
 		x.within(place{scope: &scope{parent: def.scope}, position: def.body.first, body: &body{function: f}}, func() { x.readBody(f) })

@@ -1,12 +1,17 @@
 package predict_test
 
 import (
+	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/loopcast/loopcast/internal/estimate/inspect"
+	"github.com/loopcast/loopcast/internal/estimate/unit"
+	"github.com/loopcast/loopcast/internal/testkit"
 	"github.com/loopcast/loopcast/predict"
 )
 
@@ -52,4 +57,30 @@ func TestAnUnknownFlagIsNamedAndWidensTheRange(t *testing.T) {
 	assert.Contains(t, strings.Join(unknown.Assumptions(), "\n"), "-fsanitize=address is not modelled")
 	assert.Equal(t, known.Seconds, unknown.Seconds)
 	assert.Greater(t, unknown.High/unknown.Low, known.High/known.Low)
+}
+
+func TestGCCLeavesBareStridesScalar(t *testing.T) {
+	for body, vectorised := range map[string]bool{"a[i * n] = 2 * b[i];": false, "s += b[i * n];": false, "s += a[i] * b[i * n];": true, "a[i] = 2 * b[i * n];": true} {
+		code := "float f(int n, float *restrict a, float *restrict b) { float s = 0; for (int i = 0; i < n; i++) " + body + " return s; }"
+		path := filepath.Join(testkit.Write(t, t.TempDir(), map[string]string{"a.c": code}), "a.c")
+		loops, _, err := inspect.File(testkit.File(t, path, "--cc=gcc", "-O3", "-march=native"), "", unit.Given{}, 1)
+		require.NoError(t, err)
+		assert.Equal(t, vectorised, loops[0].Vectorised, body)
+	}
+}
+
+func TestMembersThatNoStoreReachesCostNothing(t *testing.T) {
+	const nest = "for (int i = 0; i < 5000; i++) for (int j = 0; j < %s; j++) %s[i * %[1]s + j] += 1; }"
+	p := load(t, "analytic")
+	plain := score(t, p, predict.Request{Source: text(fmt.Sprintf("void f(int m, float *a) { "+nest, "m", "a")), Set: map[string]float64{"m": 4}})
+	members := fmt.Sprintf("struct G { int m; float *a; }; void f(struct G *g) { "+nest, "g->m", "g->a")
+	assert.InEpsilon(t, plain.Seconds, score(t, p, predict.Request{Source: text(members), Set: map[string]float64{"g->m": 4}}).Seconds, 0.02)
+}
+
+func TestARegionPaysForATotalThatOnlyItsInnerLoopAddsTo(t *testing.T) {
+	const code = "double f(int n, double *a) { double s = 0;\nfor (int i = 0; i < n; i++) for (int j = 0; j < n; j++) s += a[j] / a[i];\nreturn s; }"
+	p, r := load(t, "analytic"), predict.Request{Source: text(code), Set: map[string]float64{"n": 2000}}
+	whole := score(t, p, r).Seconds
+	r.Line = 2
+	assert.InEpsilon(t, whole, score(t, p, r).Seconds, 0.02)
 }
