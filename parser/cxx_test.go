@@ -40,6 +40,7 @@ func TestCPlusPlusAsPeopleWriteIt(t *testing.T) {
 		"part of a span":     `void f(int n, std::vector<int> &v) { auto s = std::span<int>(v).subspan(2, n); for (auto &x : s) x = 0; }`,
 		"swap":               `void f(int n, double *a) { for (int i = 0; i < n; i++) std::swap(a[2 * i], a[2 * i + 1]); }`,
 		"lambda in the loop": `void f(int n, int *a) { for (int i = 0; i < n; i++) { auto g = [&] { return i; }; a[i] = g(); } }`,
+		"enable_if":          `using namespace std; template <class T> typename enable_if<is_integral<T>::value, T>::type h(T); void f(int n, int *a) { for (int i = 0; i < n; i++) a[i] = 0; }`,
 		"base class":         `struct B { int *a; int &at(int i) { return a[i]; } }; struct D : B {}; void f(int n, D d) { for (int i = 0; i < n; i++) d.at(i) = 0; }`,
 		"bindings":           `struct P { int x, y; }; void f(int n, P *p) { for (int i = 0; i < n; i++) { auto &[x, y] = p[i]; x = y; } }`,
 		"pointer to a row":   `void f(int n, int a[][3]) { for (int i = 0; i < n; i++) { int (*row)[3] = a + i; (*row)[0] = 1; } }`,

@@ -182,9 +182,9 @@ func (x *lowering) closingAngle(open int) int {
 		return 0
 	}
 	first, depth := open+1, 0
-	certain := x.text(open-1) == "template" || x.text(open-2) == "template"
+	certain := x.text(open-1) == "template" || x.isOneOf(open-2, "template", "typename")
 	startsWithType := x.classAt(first) == basicType || x.isOneOf(first, "const", "typename", "std", ">") || x.typeNames[x.text(first)]
-	likely := certain || x.templateNames[x.text(open-1)] || startsWithType || x.text(open-2) == "::"
+	likely := certain || x.templateNames[x.text(open-1)] || standardTemplates[x.text(open-1)] || startsWithType || x.text(open-2) == "::"
 	for i := open; i < min(len(x.tokens), open+maxArgumentTokens); i++ {
 		switch text := x.text(i); {
 		case text == "<" && (i == open || x.isName(i-1) || x.text(i-1) == "template"):

@@ -474,8 +474,9 @@ var (
 	standardClasses = setOf(`string wstring string_view ostream istream iostream ifstream ofstream fstream stringstream istringstream ostringstream
 		mt19937 mt19937_64 default_random_engine random_device minstd_rand mutex thread exception runtime_error logic_error invalid_argument
 		out_of_range bad_alloc regex`)
-	standardTemplates = setOf("map multimap unordered_map set multiset unordered_set list deque queue stack priority_queue tuple function valarray bitset optional")
-	standardObjects   = setOf("cout cerr clog cin endl flush")
+	standardTemplates = setOf(`map multimap unordered_map set multiset unordered_set list deque queue stack priority_queue tuple function valarray bitset optional
+		shared_ptr atomic enable_if enable_if_t conditional conditional_t is_integral is_floating_point is_arithmetic`)
+	standardObjects = setOf("cout cerr clog cin endl flush")
 )
 
 func setOf(words string) map[string]bool {

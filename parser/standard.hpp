@@ -5,6 +5,7 @@ namespace std {
 
 template <class T> T &&move(T &x) { return static_cast<T &&>(x); }
 template <class T> T &&move(T &&x) { return static_cast<T &&>(x); }
+template <class T> T &&forward(T &x) { return static_cast<T &&>(x); }
 template <class T> void swap(T &a, T &b) {
   T kept(move(a));
   a = move(b);
@@ -362,6 +363,8 @@ template <class T> T abs(const complex<T> &z) { return hypot(z._real, z._imag); 
 template <class T> T arg(const complex<T> &z) { return atan2(z._imag, z._real); }
 template <class T> complex<T> conj(const complex<T> &z) { return complex<T>(z._real, -z._imag); }
 template <class T> complex<T> polar(const T &r, const T &angle) { return complex<T>(r * cos(angle), r * sin(angle)); }
+template <class T> complex<T> log(const complex<T> &z) { return complex<T>(log(hypot(z._real, z._imag)), atan2(z._imag, z._real)); }
+template <class T> complex<T> sqrt(const complex<T> &z) { return polar<T>(sqrt(hypot(z._real, z._imag)), atan2(z._imag, z._real) / 2); }
 template <class T> complex<T> exp(const complex<T> &z) { return polar<T>(exp(z._real), z._imag); }
 template <class T> complex<T> operator-(const complex<T> &z) { return complex<T>(-z._real, -z._imag); }
 template <class T> complex<T> operator+(const complex<T> &a, const complex<T> &b) { return complex<T>(a._real + b._real, a._imag + b._imag); }
