@@ -41,6 +41,8 @@ type lowering struct {
 	wanted, lowered []*function
 	// closures gives the lambda that a variable was initialised with.
 	closures map[*ast.Var]*closure
+	// bindings holds the names of structured bindings.
+	bindings map[*ast.Var]bool
 	// constructed holds the statement expressions that build their first variable, and could as well build another.
 	constructed map[*ast.Node]bool
 	// discarded lists the arms that "if constexpr" has passed over.
@@ -82,7 +84,7 @@ func (c *converter) readCPlusPlus() {
 	defer c.grammar.close()
 	x := &lowering{
 		converter: c, global: &scope{kind: namespaceScope}, parsed: map[parseKey]*syntax{}, classes: map[*ast.Layout]*class{},
-		closures: map[*ast.Var]*closure{}, constructed: map[*ast.Node]bool{}, inner: map[string]bool{},
+		closures: map[*ast.Var]*closure{}, constructed: map[*ast.Node]bool{}, inner: map[string]bool{}, bindings: map[*ast.Var]bool{},
 		enumerators: map[string]*scope{}, usedStandard: map[string]bool{}, public: map[*ast.Field]bool{}, byTree: map[*ast.Function]*function{},
 	}
 	c.cxx, x.scope = x, x.global

@@ -15,8 +15,8 @@ type closure struct {
 	*class
 	captures []capture
 	mutable  bool
-	// inLoop is set if the lambda's text is.
-	inLoop bool
+	// inLoop is set if the lambda's text is, and inConstant if that is in a function that a compiler may run.
+	inLoop, inConstant bool
 }
 
 type capture struct {
@@ -38,13 +38,14 @@ func (x *lowering) lambda(s *syntax) operand {
 	c.rename(x.prefixOf(x.scope), "lambda")
 	c.key, c.scope.prefix = fmt.Sprint(c.key, "#", len(x.allClasses)), x.prefixOf(x.scope)
 	c.placer, c.started = newPlacer(false), true
-	made := &closure{class: c, mutable: declarator != nil && x.has(stretchOf(declarator), "mutable"), inLoop: x.body != nil && x.body.loops > 0}
-	x.capture(made, stretchOf(s.child("captures")).inside(), stretchOf(block))
+	object := &closure{class: c, mutable: declarator != nil && x.has(stretchOf(declarator), "mutable")}
+	object.inLoop, object.inConstant = x.body != nil && x.body.loops > 0, x.mayRunInCompiler()
+	x.capture(object, stretchOf(s.child("captures")).inside(), stretchOf(block))
 	*c.layout = c.placer.finish()
 	c.layout.Size, c.layout.Memberwise = max(c.layout.Size, 1), isSmall(c.layout)
 	x.addImplicitMembers(c)
 
-	f := &function{word: "operator()", owner: c.scope, scope: c.scope.parent, position: x.position, class: c, closure: made}
+	f := &function{word: "operator()", owner: c.scope, scope: c.scope.parent, position: x.position, class: c, closure: object}
 	f.result, f.constant, f.inline, f.internal = autoType, true, true, true
 	text := &entry{stretch: stretchOf(s), body: stretchOf(block), sizes: x.fileSizes}
 	if x.body != nil && x.body.definition != nil {
@@ -62,10 +63,10 @@ func (x *lowering) lambda(s *syntax) operand {
 		x.want(f)
 	}
 	var values []*ast.Node
-	for _, one := range made.captures {
+	for _, one := range object.captures {
 		values = append(values, one.value)
 	}
-	return operand{Node: x.assembled(c.typ, values, span), closure: made}
+	return operand{Node: x.assembled(c.typ, values, span), closure: object}
 }
 
 // visible is a scope with what the blocks around have declared so far, since a lambda's body is read later.

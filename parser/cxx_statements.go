@@ -202,14 +202,51 @@ func (x *lowering) loopStatement(s *syntax, m marks) *ast.Node {
 	outside, live := b.outsideLoop, len(b.ending)
 	b.loops, b.outsideLoop = b.loops+1, live
 	defer func() { b.loops, b.outsideLoop, b.ending = b.loops-1, outside, b.ending[:live] }()
+	lower := x.sharedStatement
 	if s.kind == "for_range_loop" {
-		return x.rangeLoop(s, m)
+		lower = x.rangeLoop
 	}
-	n := x.sharedStatement(s, m)
+	n := lower(s, m)
+	if n.Kind != ast.For {
+		return n
+	}
 	if h, why := ast.Canonical(n); why == "" && h.Index.Type.Name == ast.Iterator {
 		n.Loop.Iterates = true
 	}
+	n.Loop.NoDirective = x.whyNoDirective(s, n)
 	return n
+}
+
+// whyNoDirective names what GCC 12 or Clang 19 rejects under a directive on a loop, or returns "".
+func (x *lowering) whyNoDirective(s *syntax, loop *ast.Node) string {
+	span, _ := x.span(s.first(), s.last())
+	isOuterBinding := func(n *ast.Node) bool { return n.Kind == ast.Name && x.bindings[n.Var] && !span.Contains(n.Var.Span) }
+	switch init := s.child("initializer"); {
+	case x.mayRunInCompiler():
+		return "it may be run as a constant expression"
+	case loop.Any(isOuterBinding):
+		return "it uses a structured binding from outside it"
+	case init != nil && loop.Init().Kind == ast.DeclList:
+		if text := stretchOf(init); x.find(text, "=") == text.end || x.text(x.find(text, "=")+1) == "{" {
+			return "its index is not initialised with ="
+		}
+	}
+	return ""
+}
+
+var constantWords = []string{"constexpr", "consteval", "constinit", "static_assert"}
+
+// mayRunInCompiler reports whether the function being lowered is constexpr, or is a lambda in a statement or function that is.
+func (x *lowering) mayRunInCompiler() bool {
+	if x.body == nil || x.body.definition == nil {
+		return false
+	}
+	text := x.body.definition.entry
+	first := text.first
+	for x.body.closure != nil && first > 0 && !x.isOneOf(first-1, ";", "{", "}") {
+		first--
+	}
+	return x.body.closure != nil && x.body.closure.inConstant || x.has(stretch{first, text.body.first}, constantWords...)
 }
 
 // rangeLoop counts through elements that lie side by side. Any other range has its iterators stepped, as the standard has it.

@@ -143,6 +143,7 @@ func (x *lowering) bindParts(d declarator, v *ast.Var) (decls []*ast.Node) {
 		if part.category != prvalue {
 			bound.Type, part.Node = referenceTo(part.Type, false), address(part.Node)
 		}
+		x.bindings[bound] = true
 		x.declare(x.scope, bound.Name, &symbol{variable: bound, typ: bound.Type})
 		decls = append(decls, madeDecl(bound, part.Node))
 	}

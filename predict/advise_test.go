@@ -204,3 +204,24 @@ func TestShapesThatDoubleAtEachStepAreAdvised(t *testing.T) {
 		assert.Len(t, advice.Regions, 1)
 	}
 }
+
+func TestNoDirectiveGoesWhereACompilerRejectsIt(t *testing.T) {
+	const loop = "for (int i = 0; i < n; i++) a[i] = a[i] / (x + 2);"
+	p := load(t, "analytic")
+	for code, cause := range map[string]string{
+		"void f(int n, double *a, double x) { " + loop + " }":                                                   "",
+		"constexpr void f(int n, double *a, double x) { " + loop + " }":                                         "constant expression",
+		"constexpr void f(int n, double *a) { [](int n, double *a, double x) { " + loop + " }(n, a, 1); }":      "constant expression",
+		"constexpr auto f = [](int n, double *a, double x) { " + loop + " };":                                   "constant expression",
+		"struct P { double x, y; }; void f(int n, double *a, P p) { auto [x, y] = p; " + loop + " }":            "structured binding",
+		"void f(int n, double *a, double x) { " + strings.Replace(loop, "int i = 0", "int i{0}", 1) + " }":      "initialised with =",
+		"void f(int n, double *a, double x) { " + strings.Replace(loop, "int i = 0", "int i(n == 1)", 1) + " }": "initialised with =",
+	} {
+		advice, err := p.Advise(t.Context(), predict.Source{Path: "a.cpp", Text: []byte(code)}, predict.AdviseOptions{Devices: []string{"xeon-16", "h100-sxm"}})
+		require.NoError(t, err)
+		require.NotEmpty(t, advice.Regions, code)
+		region := advice.Regions[0]
+		assert.Equal(t, cause == "", slices.ContainsFunc(region.Options, func(o predict.Option) bool { return len(o.Edits) > 0 }), code)
+		assert.Contains(t, fmt.Sprint(region.Rejected), cause)
+	}
+}

@@ -127,6 +127,8 @@ func (region *Region) checkWritten(r Recipe) error {
 		switch {
 		case n.IsLoop() && n.Loop.Iterates && (r.Interchange || r.Restructures() || r.Collapse || r.Simd || r.Base == GPU):
 			return fmt.Errorf("the loop on line %d is over a range or an iterator, so it can only be shared among threads as it is", n.Line())
+		case n.IsLoop() && n.Loop.NoDirective != "" && r.Restructures():
+			return fmt.Errorf("the loop on line %d cannot be written again, since %s", n.Line(), n.Loop.NoDirective)
 		case n.Kind == ast.Decl && r.Restructures() && (n.Var.Unnamed || n.Type.Reference || n.Type.Kind == ast.Record && n.Type.Layout.Constructed):
 			return fmt.Errorf("line %d has a reference or an object, which cannot be written again", n.Line())
 		}
@@ -172,6 +174,14 @@ func (s Schedule) untouchable(l *flow.Loop) error {
 		return fmt.Errorf("the loop on line %d already has a directive", l.Line())
 	}
 	return nil
+}
+
+// undirectable says why a loop cannot be given a directive, or returns nil.
+func (s Schedule) undirectable(l *flow.Loop) error {
+	if why := l.Node.Loop.NoDirective; why != "" {
+		return fmt.Errorf("the loop on line %d can take no directive, since %s", l.Line(), why)
+	}
+	return s.untouchable(l)
 }
 
 // inexact says why an exact recipe leaves a loop alone, or returns nil.

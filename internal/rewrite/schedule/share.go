@@ -43,7 +43,7 @@ func share(s Schedule) (Schedule, error) {
 func (s Schedule) findKernels(l *flow.Loop, why *reasons) (kernels []kernel) {
 	permit, err := s.code.Parallel(l, 1)
 	if err == nil {
-		err = cmp.Or(s.untouchable(l), s.cannotShare(l, permit))
+		err = cmp.Or(s.undirectable(l), s.cannotShare(l, permit))
 	}
 	if err == nil {
 		return []kernel{{loop: l, permit: permit, collapse: 1}}
@@ -117,7 +117,7 @@ func (s Schedule) widen(k *kernel, limit int, why *reasons) {
 			err = s.inexact(permit)
 		}
 		if err == nil && !last.Node.Loop.HeaderBuried {
-			err = s.untouchable(last)
+			err = s.undirectable(last)
 		}
 		if err != nil {
 			why.add(err)
@@ -147,7 +147,7 @@ func vectorise(s Schedule) (Schedule, error) {
 		var err error
 		v.permit, err = s.code.Parallel(l, 1, v.under)
 		if err == nil {
-			err = cmp.Or(s.untouchable(l), s.cannotVectorise(v.permit), s.inexact(v.permit))
+			err = cmp.Or(s.undirectable(l), s.cannotVectorise(v.permit), s.inexact(v.permit))
 		}
 		switch {
 		case err != nil:

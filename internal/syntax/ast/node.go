@@ -99,6 +99,8 @@ type LoopInfo struct {
 	Ignore bool  // from a "loopcast: ignore" comment
 	// Iterates marks a loop over a range or an iterator, whose index the source does not have as a number.
 	Iterates bool
+	// NoDirective, unless it is "", says why a compiler would reject one on the loop.
+	NoDirective string
 }
 
 // Nothing is the shared Empty node.
