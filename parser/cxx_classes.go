@@ -33,6 +33,7 @@ type class struct {
 	dependent bool
 	// opaque is set if it has a base that is not known, and oddlyBuilt if it may have a constructor or destructor that was not read.
 	opaque, oddlyBuilt   bool
+	isLambda             bool
 	started, polymorphic bool
 	// byCode, destroys and constructs remember the answers of the functions of like names.
 	byCode, destroys, constructs *bool

@@ -37,7 +37,7 @@ func (x *lowering) lambda(s *syntax) operand {
 	c := x.newClass(x.visible(), "")
 	c.rename(x.prefixOf(x.scope), "lambda")
 	c.key, c.scope.prefix = fmt.Sprint(c.key, "#", len(x.allClasses)), x.prefixOf(x.scope)
-	c.placer, c.started = newPlacer(false), true
+	c.placer, c.started, c.isLambda = newPlacer(false), true, true
 	object := &closure{class: c, mutable: declarator != nil && x.has(stretchOf(declarator), "mutable")}
 	object.inLoop, object.inConstant = x.body != nil && x.body.loops > 0, x.mayRunInCompiler()
 	x.capture(object, stretchOf(s.child("captures")).inside(), stretchOf(block))

@@ -25,7 +25,7 @@ func (x *lowering) tidy() {
 		noteUses(root)
 	}
 	for _, c := range x.allClasses {
-		c.layout.Constructed = c.layout.Complete && (x.constructs(c.typ) || x.copiesByCode(c.typ) || x.destroyed(c.typ) != "" || !x.isAggregate(c))
+		c.layout.Constructed = c.layout.Complete && (c.isLambda || x.constructs(c.typ) || x.copiesByCode(c.typ) || x.destroyed(c.typ) != "" || !x.isAggregate(c))
 	}
 }
 

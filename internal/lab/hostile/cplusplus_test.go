@@ -125,7 +125,7 @@ func (w *cPlusPlusWriter) addSequence(name string) {
 		w.input("std::vector<std::vector<$E>> &"+name, "rows_"+name)
 		row := name + "[#][1]"
 		if w.awkward(0.5) {
-			row = pick(w.writer, name+"[# / 2][1]", name+"[0][# % 3]", name+"[# / 3][# % 3]")
+			row = pick(w.writer, name+"[# / 2][1]", name+"[0][(#) % 3]", name+"[# / 3][(#) % 3]")
 		}
 		w.sequences = append(w.sequences, sequence{row, "", ""})
 		report("rows_" + name + "[i][i % 3] + rows_" + name + "[i][1]")
