@@ -96,9 +96,12 @@ func (t *Terminal) firstScreen(a *Advice, run *predict.Run) {
 	for _, caveat := range a.caveats(run) {
 		t.line(normal, 0, "%s", caveat)
 	}
-	t.WriteString("\n")
-	t.line(bold, 0, "Next:")
-	for _, step := range a.nextSteps(run) {
+	steps := a.nextSteps(run)
+	if len(steps) > 0 {
+		t.WriteString("\n")
+		t.line(bold, 0, "Next:")
+	}
+	for _, step := range steps {
 		t.line(normal, 2, "%s", step)
 	}
 }

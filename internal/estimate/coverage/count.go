@@ -25,8 +25,11 @@ type counter struct {
 	function *counts.Function
 	text     *ast.Source
 	regions  []region
-	// open lists the functions of the library that are being counted.
-	open []*ast.Function
+	// libraryCalls holds those that wait until its own loops are counted.
+	libraryCalls []*counts.Site
+	// open lists the functions of the library that are being counted, and callersTrips is the most that their caller's loops have.
+	open         []*ast.Function
+	callersTrips float64
 	// indirect holds the calls whose callees are not named.
 	indirect map[*counts.Function][]*counts.Site
 }
@@ -68,9 +71,11 @@ func (p *Profile) Count(functions []*ast.Function, estimate *counts.Run) *counts
 		first, last := f.Def.Line(), f.Def.Span.EndLine()
 		c.regions = slices.DeleteFunc(slices.Clone(c.source.regions), func(r region) bool { return r.from.line < first || r.to.line > last })
 		c.statement(f.Def.Body(), f.Calls)
+		c.callersTrips = c.mostTrips(f.Def)
+		c.countLibraryCalls()
 	}
 	c.linkIndirect(ran)
-	c.run.Sort(ran...)
+	c.run.Sort(c.withoutElided(ran)...)
 	if c.run.Entry == nil {
 		c.run.Entry = c.run.Order[0].Function
 	}
@@ -79,6 +84,23 @@ func (p *Profile) Count(functions []*ast.Function, estimate *counts.Run) *counts
 		c.run.Notes = append(c.run.Notes, fmt.Sprintf("the profile lacks %s, which is not counted", strings.Join(slices.Sorted(maps.Keys(missing)), ", ")))
 	}
 	return c.run
+}
+
+// withoutElided drops the small C++ functions that only an unoptimised build calls, such as an empty destructor.
+func (c *counter) withoutElided(ran []*counts.Function) []*counts.Function {
+	called := map[*counts.Function]bool{}
+	for _, f := range ran {
+		for _, s := range f.Sites {
+			called[s.Callee] = true
+		}
+	}
+	return slices.DeleteFunc(ran, func(f *counts.Function) bool {
+		elided := f.Signature != "" && !called[f] && !f.AddressTaken && len(f.Sites) == 0 && !f.Def.Any((*ast.Node).IsLoop) && len(ran) > 1
+		if elided {
+			delete(c.run.Functions, f.Symbol())
+		}
+		return elided
+	})
 }
 
 func (c *counter) start(fn *ast.Function, calls float64) *counts.Function {
@@ -215,6 +237,9 @@ func (c *counter) loop(n *ast.Node, entries float64) {
 		l.Iterations = header.branches[0].Count
 	case header != nil && header.count >= entries && alone && c.startsLine(n):
 		l.Iterations = header.count - entries
+	case len(c.open) > 0 && (guess == nil || guess.Guesses != 0):
+		// A fill or a copy is most likely over what the loops beside it are.
+		l.Iterations, l.Guesses = entries*cmp.Or(c.callersTrips, loops.DefaultTrips), counts.OnData
 	case guess != nil:
 		l.Iterations, l.Guesses = entries*guess.Trips(), guess.Guesses
 	default:
@@ -242,12 +267,29 @@ func (c *counter) calls(expression *ast.Node, reached float64) {
 		}
 		switch callee := program.Callee(n); {
 		case callee != nil && callee.Library:
-			c.function.Site(n, c.library(callee, reached)).Count += reached
+			c.libraryCalls = append(c.libraryCalls, &counts.Site{Node: n, Count: reached})
 		case c.counted[callee] != nil:
 			c.function.Site(n, c.counted[callee]).Count += reached
 		case n.Kind == ast.Call && callee == nil && libc.Callee(n) == nil:
 			c.indirect[c.function] = append(c.indirect[c.function], &counts.Site{Node: n, Count: reached})
 		}
+	}
+}
+
+func (c *counter) mostTrips(code *ast.Node) (most float64) {
+	for n := range code.All() {
+		if l := c.run.Loops[n.Loop]; l != nil && l.Guesses == 0 {
+			most = max(most, l.Trips())
+		}
+	}
+	return most
+}
+
+func (c *counter) countLibraryCalls() {
+	waiting := c.libraryCalls
+	c.libraryCalls = nil
+	for _, call := range waiting {
+		c.function.Site(call.Node, c.library(program.Callee(call.Node), call.Count)).Count += call.Count
 	}
 }
 
@@ -261,6 +303,7 @@ func (c *counter) library(fn *ast.Function, calls float64) *counts.Function {
 	if inner := *c; !slices.Contains(c.open, fn) {
 		inner.source, inner.function, inner.text, inner.regions, inner.open = &source{}, f, nil, nil, append(slices.Clip(c.open), fn)
 		inner.statement(fn.Def.Body(), calls)
+		inner.countLibraryCalls()
 	}
 	return f
 }

@@ -29,7 +29,7 @@ func (m *machine) touch(o *object) {
 
 // release frees a block. Once those freed together are more than twice the largest, the heap shrinks, and their next use faults again.
 func (m *machine) release(o *object) {
-	if o == nil || o.toucher == nil || o.bytes >= alwaysMapped {
+	if o == nil || o.toucher == nil || o.guessed || o.bytes >= alwaysMapped {
 		return
 	}
 	h := &m.heap

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopcast/loopcast/internal/estimate/counts"
 	"github.com/loopcast/loopcast/internal/estimate/loops"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 	"github.com/loopcast/loopcast/internal/syntax/libc"
@@ -138,6 +139,7 @@ func (c libraryCall) allocate(bytes value, under content) value {
 	}
 	o := c.newObject(max(bytes.bits, 0), under)
 	o.fresh, c.heap.freed = c.weight, nil
+	o.guessed = bytes.guesses&^counts.OnData != 0
 	return value{object: o}
 }
 

@@ -13,7 +13,9 @@ type object struct {
 	first cell // at offset 0
 	cells map[int64]*cell
 	// bytes is 0 if the size is not known.
-	bytes   int64
+	bytes int64
+	// guessed is set if the size rests on one that nothing gave.
+	guessed bool
 	fills   []fill
 	spreads []*spread
 	// text is a string literal's, and function the one that a function pointer leads to.
