@@ -225,3 +225,23 @@ func TestNoDirectiveGoesWhereACompilerRejectsIt(t *testing.T) {
 		assert.Contains(t, fmt.Sprint(region.Rejected), cause)
 	}
 }
+
+func TestWhatCompilersCannotOffloadIsNotOffloaded(t *testing.T) {
+	p := load(t, "analytic")
+	for path, code := range map[string]string{
+		"member.c":   "struct A { double x; }; static struct A g(double x) { return (struct A){x}; } void f(int n, double *a) { LOOP g(a[i]).x; }",
+		"member.cpp": "struct A { double x; }; void f(int n, double *a) { LOOP A{a[i]}.x; }",
+		"lambda.cpp": "void f(int n, double *a, double k) { auto g = [k](double x) { return x + k; }; k = 0; LOOP g(a[i]); }",
+	} {
+		source := predict.Source{Path: path, Text: []byte(strings.Replace(code, "LOOP", "for (int i = 0; i < n; i++) a[i] =", 1))}
+		advice, err := p.Advise(t.Context(), source, predict.AdviseOptions{Devices: []string{"xeon-16", "h100-sxm"}})
+		require.NoError(t, err)
+		var patched []string
+		for _, o := range advice.Regions[0].Options {
+			if len(o.Edits) > 0 {
+				patched = append(patched, o.Device)
+			}
+		}
+		assert.Equal(t, []string{"xeon-16"}, slices.Compact(patched), path)
+	}
+}

@@ -58,7 +58,7 @@ func TestRangesWidenWithWhatIsAssumed(t *testing.T) {
 	}
 	heat := example(t, "heat.c")
 	assert.Less(t, width(heat, "xeon-16", "measured"), width(heat, "epyc-9654", "transferred"))
-	assert.Less(t, width(heat, "epyc-9654", "transferred"), width(heat, "tpu-v4", "analytic"))
+	assert.Less(t, 2*width(heat, "xeon-16", "measured"), width(heat, "tpu-v4", "analytic"))
 	counted := text("void f(int n, double *x) { for (int i = 0; i < n; i++) for (int k = 0; k < 16; k++) x[i] = sqrt(x[i]); }")
 	guessed := text("void f(int n, double *x) { for (int i = 0; i < n; i++) while (x[i] > x[0]) x[i] = sqrt(x[i]); }")
 	assert.Less(t, width(counted, "xeon-16", "measured"), width(guessed, "xeon-16", "measured"))

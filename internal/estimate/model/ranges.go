@@ -98,7 +98,7 @@ func (m *Model) widening(c *kernel.Case, basis string) float64 {
 	case basis == Transferred && c.Machine.Timed:
 		power = cmp.Or(m.Transfer, assumedTransfer)
 	case basis == Transferred:
-		power = cmp.Or(m.Transfer, 1) * untimedWidening
+		power = min(cmp.Or(m.Transfer, 1)*untimedWidening, analyticWidening)
 	}
 	if own := m.measured(c.Machine); own >= 0 {
 		power *= cmp.Or(m.Measured[own].Widening, 1)

@@ -68,6 +68,8 @@ func unfitForDevice(text *ast.Node, callee *ast.Function) error {
 			return fmt.Errorf("%s uses the global %s, which is not on the device", callee.Name, n.Var.Name)
 		case n.WrittenOutside(text) && !n.Var.Fixed() && !text.Span.Contains(n.Var.Span):
 			return fmt.Errorf("line %d uses %s through an accessor, a lambda or a default value, which map does not reach", n.Line(), n.Var.Name)
+		case n.Kind == ast.Member && callee == nil && (n.Kids[0].Kind == ast.StmtExpr || n.Op == "." && n.Kids[0].Kind == ast.Call):
+			return fmt.Errorf("line %d takes a member of a temporary, which Clang 19 rejects in a target region", n.Line())
 		case n.Kind == ast.Omp && callee != nil && !n.Directive.Has("atomic") && n.Directive.Name() != "simd":
 			return fmt.Errorf("%s has a directive of its own on line %d", callee.Name, n.Line())
 		}
