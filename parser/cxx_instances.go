@@ -257,10 +257,11 @@ func (x *lowering) defineMember(c *class, t *template) {
 	})
 }
 
-// lowerUnused reads the templates with loops that the file itself has and does not use, for estimates alone.
+// lowerUnused reads the templates with loops that the file itself has and does not use, or that a call which is not resolved may, for estimates alone.
 func (x *lowering) lowerUnused() {
-	own := func(text stretch) bool {
-		return !text.empty() && x.tokens[text.first].Span.Source == x.file.Source && x.has(text, "for", "while")
+	matters := func(f *function) bool {
+		text := f.definition.body
+		return x.has(text, "for", "while") && (x.tokens[text.first].Span.Source == x.file.Source || x.file.HiddenNames[f.word] && !x.inLibrary(text.first))
 	}
 	read := len(x.lowered)
 	for _, t := range x.templates {
@@ -275,7 +276,7 @@ func (x *lowering) lowerUnused() {
 	for i := 0; i < len(x.declared); i++ {
 		f := x.declared[i]
 		x.findDefinition(f)
-		if f.definition == nil || !own(f.definition.body) || x.isRead(f.definition) {
+		if f.definition == nil || !matters(f) || x.isRead(f.definition) {
 			continue
 		}
 		if f.template != nil {
