@@ -186,6 +186,9 @@ func (x *lowering) complete(c *class) {
 		return
 	}
 	c.started = true
+	if x.inTemplate(c.scope) {
+		x.spend(stepsOfInstance)
+	}
 	here := place{scope: c.scope, position: c.tag.first, cLinkage: x.cLinkage, outOfTurn: x.outOfTurn || x.body != nil || c.template != nil}
 	if c.template == nil {
 		here.position = max(here.position, x.position)

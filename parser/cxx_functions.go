@@ -77,7 +77,10 @@ type body struct {
 }
 
 func (f *function) takes(count int) bool {
-	return (count <= len(f.params) || f.variadic) && (count >= len(f.params) || f.params[count].initial != nil)
+	if count > len(f.params) {
+		return f.variadic
+	}
+	return !slices.ContainsFunc(f.params[count:], func(p parameter) bool { return p.initial == nil })
 }
 
 func (f *function) isLibrary() bool { return f.tree != nil && f.tree.Library }
@@ -108,6 +111,10 @@ func (x *lowering) functionOf(d declarator, w words, owner *scope) *function {
 	case f.word == "main" && f.result.Kind == ast.Void:
 		f.result = ast.IntType
 	}
+	if f.word == destructorWord && owner.class == nil {
+		x.failAt(d.name.first, "this destructor is of no class")
+		f.word = "a destructor"
+	}
 	if !w.has("static") {
 		f.class = owner.class
 	}
@@ -115,6 +122,10 @@ func (x *lowering) functionOf(d declarator, w words, owner *scope) *function {
 	f.virtual, f.explicit = w.has("virtual"), w.has("explicit")
 	f.inline = w.has("inline", "__inline", "__inline__", "__forceinline", "constexpr", "friend") || x.scope.home().kind == classScope && len(d.name.parts) == 1
 	x.readParameters(f, d.function)
+	if f.word == conversionWord && len(f.params) > 0 {
+		x.failAt(d.name.first, "a conversion takes no parameter")
+		f.params = nil
+	}
 	return f
 }
 

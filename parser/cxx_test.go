@@ -103,6 +103,7 @@ func pastTheLimitsOfCPlusPlus() map[string]string {
 	texts := pastTheLimits()
 	texts["instances"] = "template <int N> struct S { static const int v = S<N + 1>::v; }; int a[S<0>::v];"
 	texts["branching"] = "template <class T> struct W {}; template <class T> void g(T) { g(W<T>()); g((T *)0); } void f() { g(1); }"
+	texts["nested heirs"] = "template <class D> struct C { struct A : C<A> {}; struct B : C<B> {}; }; C<int> c;"
 	texts["namespaces"] = strings.Repeat("namespace a {", 100_000) + strings.Repeat("}", 100_000)
 	texts["lambdas"] = "void f() { " + strings.Repeat("[] {", 200) + strings.Repeat("}();", 200) + " }"
 	return texts
@@ -116,4 +117,10 @@ func BenchmarkRefusalOfCPlusPlus(b *testing.B) {
 	benchmarkRefusal(b, "a.cpp", pastTheLimitsOfCPlusPlus())
 }
 
-func FuzzCPlusPlus(f *testing.F) { fuzz(f, "cases-cpp", ".cpp") }
+func FuzzCPlusPlus(f *testing.F) {
+	f.Add("~X() {}")
+	f.Add("struct S { operator int(int k); }; int f(S s) { return s; }")
+	f.Add("int g(int a = 1, int b); int f() { return g(); }")
+	f.Add("static double g() { return 1 / 2 . 0; } static double h(double o = g()) { return o; } void f(double *x, int n) { for (int i = 0; i < n; i) x[i] = h(); }")
+	fuzz(f, "cases-cpp", ".cpp")
+}

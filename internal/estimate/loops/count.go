@@ -379,7 +379,7 @@ func (t *tally) search(l *flow.Loop) (int64, bool) {
 	low, high := int64(-1), int64(0)
 	for holds(high) {
 		low, high = high, high+1
-		if monotonic {
+		if monotonic && low < math.MaxInt64/4 {
 			high = 2*low + 1
 			continue
 		}

@@ -65,9 +65,12 @@ func (w *cPlusPlusWriter) define(lines ...string) {
 
 // input is a parameter or, in a method, perhaps a member.
 func (w *cPlusPlusWriter) input(declaration, argument string) {
+	if slices.ContainsFunc(w.members, func(member string) bool { return strings.HasPrefix(member, declaration+";¶") }) {
+		return
+	}
 	if w.members != nil && w.chance(0.6) && !slices.Contains(w.parameters, declaration) {
-		once(&w.members, declaration+";¶"+argument)
-	} else if !slices.Contains(w.members, declaration+";¶"+argument) {
+		w.members = append(w.members, declaration+";¶"+argument)
+	} else {
 		w.parameter(declaration, argument)
 	}
 }

@@ -194,7 +194,7 @@ func (s *speller) separation(sections []Section) (conditions Conditions) {
 
 func followsRecordPointer(item *ast.Node) bool {
 	return item.Kind == ast.Section && item.Kids[0].Any(func(n *ast.Node) bool {
-		return n.Kind == ast.Member && n.Op == "->" || n.Kind == ast.Deref || n.Kind == ast.Index
+		return n.Kind == ast.Member && (n.Op == "->" || n.Kids[0].Type.Const) || n.Kind == ast.Deref || n.Kind == ast.Index
 	})
 }
 
