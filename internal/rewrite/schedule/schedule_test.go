@@ -17,7 +17,7 @@ import (
 func TestNamesParseToStepsAndPrintAsTheyWere(t *testing.T) {
 	for name, steps := range map[string]int{
 		"as_written": 0, "serial": 1, "simd": 1, "interchange+simd": 2, "cpu": 3, "cpu_collapse+depth2+dynamic8+threads4": 4,
-		"cpu+inner+interchange+simd+exact": 5, "cpu+unlock+team": 6, "gpu": 3, "gpu_collapse_mem+remap+teams128x256": 4,
+		"cpu+inner+interchange+simd+exact": 5, "cpu+unlock+team": 6, "gpu": 4, "gpu_collapse_mem+remap+teams128x256": 5,
 	} {
 		recipe, err := schedule.ParseRecipe(name)
 		require.NoError(t, err)
