@@ -35,6 +35,10 @@ type Row struct {
 	// Fastest and Slowest are the extremes of the repeats, or 0.
 	Fastest, Slowest float64
 	Repeats          int
+	// Pace is the time that a fixed kernel took beside the row, or 0. It shows when the machine ran slower than usual.
+	Pace float64
+	// Loops is what the compiler reported of the function's loops, if it was asked.
+	Loops []LoopReport
 	// Group names the rows that compute the same thing, and can be ranked against each other.
 	Group           string
 	Resident        bool

@@ -22,7 +22,7 @@ import (
 
 // columns lists those that loopcast knows, in the order in which it writes them.
 var columns = []string{"file", "function", "set", "flags", "device", "threads", "seconds", "group", "resident", "variant", "family",
-	"min_seconds", "max_seconds", "repeats", "run", "source", "machine", "compiler", "cc"}
+	"min_seconds", "max_seconds", "repeats", "run", "source", "machine", "compiler", "cc", "pace_seconds", "loops"}
 
 var required = []string{"file", "device", "seconds"}
 
@@ -213,6 +213,10 @@ func (t *table) set(row *Row, column, field string) (err error) {
 		row.Fastest, err = t.number(field)
 	case "max_seconds":
 		row.Slowest, err = t.number(field)
+	case "pace_seconds":
+		row.Pace, err = t.number(field)
+	case "loops":
+		row.Loops, err = parseReports(field)
 	case "resident":
 		word := strings.ToLower(field)
 		if row.Resident = slices.Contains([]string{"1", "1.0", "true", "yes"}, word); !row.Resident && !slices.Contains([]string{"0", "0.0", "false", "no"}, word) {

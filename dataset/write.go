@@ -69,7 +69,8 @@ func (r Row) record() []string {
 		source = "analytic"
 	}
 	record := []string{filepath.ToSlash(r.File), r.Function, sizes.Format(r.Set), strings.Join(flags, " "), r.Device, count(r.Threads), seconds(r.Seconds),
-		r.Group, resident, r.Variant, r.Family, seconds(r.Fastest), seconds(r.Slowest), count(r.Repeats), r.Run, source, r.Machine, r.Compiler, r.CC}
+		r.Group, resident, r.Variant, r.Family, seconds(r.Fastest), seconds(r.Slowest), count(r.Repeats), r.Run, source, r.Machine, r.Compiler, r.CC,
+		seconds(r.Pace), formatReports(r.Loops)}
 	for i, field := range record {
 		if isFormula(field) {
 			record[i] = "'" + field

@@ -113,10 +113,10 @@ func allocate(config Config) (*Network, error) {
 // Config is the network's shape.
 func (n *Network) Config() Config { return n.config }
 
-// WithTags returns a copy with more tags. The new ones start with no effect.
+// WithTags returns a copy with some number of tags. New ones start with no effect, and those past the number are dropped.
 func (n *Network) WithTags(tags int) (*Network, error) {
 	config := n.config
-	config.Tags = max(tags, config.Tags)
+	config.Tags = tags
 	grown, err := allocate(config)
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/loopcast/loopcast/gnn/internal/simd"
 )
@@ -27,11 +28,17 @@ type Edge struct {
 // Graph is a topology, prepared once for all the samples that share it.
 type Graph struct {
 	nodes []Node
-	// edges is in the order of the tiles.
-	edges             []edge
-	tiles             []tile
+	wiring
+	// merged is for the first layer of training, where equal nodes still hold equal values: the first of them sends the messages of all.
+	merged            func() *wiring
 	blockSizes        []float32
 	tokens, relations int
+}
+
+// wiring is edges, in the order of their tiles.
+type wiring struct {
+	edges []edge
+	tiles []tile
 }
 
 // edge is an Edge in six bytes, since training holds tens of thousands of graphs.
@@ -64,7 +71,7 @@ func NewGraph(nodes []Node, edges []Edge, blocks int) (*Graph, error) {
 	if len(nodes) > math.MaxUint16 {
 		return nil, fmt.Errorf("the graph has %d nodes, more than %d", len(nodes), math.MaxUint16)
 	}
-	g := &Graph{nodes: slices.Clone(nodes), edges: make([]edge, len(edges)), blockSizes: make([]float32, max(blocks, 0))}
+	g := &Graph{nodes: slices.Clone(nodes), blockSizes: make([]float32, max(blocks, 0))}
 	for i, node := range nodes {
 		if node.Block < 0 || int(node.Block) >= blocks || slices.Min(node.Tokens[:]) < 0 {
 			return nil, fmt.Errorf("node %d has a block or token out of range", i)
@@ -72,24 +79,46 @@ func NewGraph(nodes []Node, edges []Edge, blocks int) (*Graph, error) {
 		g.blockSizes[node.Block]++
 		g.tokens = max(g.tokens, int(slices.Max(node.Tokens[:]))+1)
 	}
-	// sources and destinations have a bit for each relation. surplus counts how many more destinations each has.
-	sources, destinations := make([]uint32, len(nodes)), make([]uint32, len(nodes))
-	var surplus [maxRelations]int
+	g.edges = make([]edge, len(edges))
 	for i, e := range edges {
 		if min(e.From, e.To, e.Relation) < 0 || int(max(e.From, e.To)) >= len(nodes) || e.Relation >= maxRelations {
 			return nil, fmt.Errorf("the edge from %d to %d, of relation %d, is out of range", e.From, e.To, e.Relation)
 		}
 		g.edges[i] = edge{uint16(e.From), uint16(e.To), uint8(e.Relation), e.Weighted}
-		surplus[e.Relation] += int(sources[e.From]>>e.Relation&1) - int(destinations[e.To]>>e.Relation&1)
-		sources[e.From], destinations[e.To] = sources[e.From]|1<<e.Relation, destinations[e.To]|1<<e.Relation
 		g.relations = max(g.relations, int(e.Relation)+1)
 	}
-	g.cut(func(relation uint8) bool { return surplus[relation] > 0 })
+	g.cut(len(nodes))
+	g.merged = sync.OnceValue(g.mergeSources)
 	return g, nil
 }
 
+func (g *Graph) mergeSources() *wiring {
+	first, merged := map[Node]uint16{}, &wiring{edges: slices.Clone(g.edges)}
+	for i, node := range slices.Backward(g.nodes) {
+		first[node] = uint16(i)
+	}
+	for i, e := range merged.edges {
+		merged.edges[i].From = first[g.nodes[e.From]]
+	}
+	merged.cut(len(g.nodes))
+	return merged
+}
+
+// fanOuts finds the relations that have more destinations than sources.
+func fanOuts(edges []edge, nodes int) func(relation uint8) bool {
+	// sources and destinations have a bit for each relation.
+	sources, destinations := make([]uint32, nodes), make([]uint32, nodes)
+	var surplus [maxRelations]int
+	for _, e := range edges {
+		surplus[e.Relation] += int(sources[e.From]>>e.Relation&1) - int(destinations[e.To]>>e.Relation&1)
+		sources[e.From], destinations[e.To] = sources[e.From]|1<<e.Relation, destinations[e.To]|1<<e.Relation
+	}
+	return func(relation uint8) bool { return surplus[relation] > 0 }
+}
+
 // cut sorts the edges, and divides them into tiles.
-func (g *Graph) cut(fansOut func(relation uint8) bool) {
+func (w *wiring) cut(nodes int) {
+	fansOut := fanOuts(w.edges, nodes)
 	ends := func(e edge) (pivot, spoke uint16) {
 		if fansOut(e.Relation) {
 			return e.From, e.To
@@ -100,15 +129,15 @@ func (g *Graph) cut(fansOut func(relation uint8) bool) {
 		pivot, spoke := ends(e)
 		return int64(e.Relation)<<32 | int64(pivot)<<16 | int64(spoke)
 	}
-	slices.SortFunc(g.edges, func(a, b edge) int { return cmp.Compare(key(a), key(b)) })
-	pivots, spokes := make([]simd.Link, 0, len(g.edges)), make([]simd.Link, len(g.edges))
+	slices.SortFunc(w.edges, func(a, b edge) int { return cmp.Compare(key(a), key(b)) })
+	pivots, spokes := make([]simd.Link, 0, len(w.edges)), make([]simd.Link, len(w.edges))
 	var t *tile
-	for i, e := range g.edges {
+	for i, e := range w.edges {
 		pivot, spoke := ends(e)
-		newRow := i == 0 || key(e)>>16 != key(g.edges[i-1])>>16
+		newRow := i == 0 || key(e)>>16 != key(w.edges[i-1])>>16
 		if i == 0 || e.Relation != t.relation || newRow && len(t.pivots) == tileRows {
-			g.tiles = append(g.tiles, tile{relation: e.Relation, firstEdge: int32(i), fansOut: fansOut(e.Relation)})
-			t = &g.tiles[len(g.tiles)-1]
+			w.tiles = append(w.tiles, tile{relation: e.Relation, firstEdge: int32(i), fansOut: fansOut(e.Relation)})
+			t = &w.tiles[len(w.tiles)-1]
 		}
 		if newRow {
 			pivots = append(pivots, simd.Link{uint16(len(t.pivots)), pivot})
@@ -134,9 +163,8 @@ func (t *tile) sides(attention []float32) (in, out side) {
 	return in, out
 }
 
-func (s side) toRows(buffer *[]float32, rows int, nodes []float32, width int) []float32 {
-	simd.Spread(zeroed(buffer, rows*width), nodes, width, s.links, s.weights, simd.ToFirst)
-	return *buffer
+func (s side) toRows(rows, nodes []float32, width int) {
+	simd.Spread(rows, nodes, width, s.links, s.weights, simd.ToFirst)
 }
 
 func (s side) toNodes(nodes, rows []float32, width int) {

@@ -43,47 +43,83 @@ type layer struct {
 	attention, slopes []float32
 	firstEdge         []int
 
-	scores, totals, mixed, tile, tileGradient   []float32
-	inputGradient, edgeGradient, scoresGradient []float32
-	scoreWeights, kept                          []float32
+	wirings []*wiring
+	bander
+	// mixed and products hold a band's rows, before and after its matrix. kept has the products of all the tiles that fan out.
+	mixed, products, kept []float32
+
+	scores, totals, productGradient, mixedGradient []float32
+	inputGradient, edgeGradient, scoresGradient    []float32
+	scoreWeights                                   []float32
+}
+
+// wire lays out the batch's edges and bands.
+func (l *layer) wire() {
+	l.reset()
+	l.wirings, l.firstEdge = l.wirings[:0], append(l.firstEdge[:0], 0)
+	for i, e := range l.examples {
+		w := &e.Graph.wiring
+		if l.index == 0 && l.gradient != nil {
+			w = e.Graph.merged()
+		}
+		l.wirings, l.firstEdge = append(l.wirings, w), append(l.firstEdge, l.firstEdge[i]+len(w.edges))
+		for j := range w.tiles {
+			l.add(&w.tiles[j], i)
+		}
+	}
+}
+
+// edgesOf is one example's part of a list with a value for each edge.
+func (l *layer) edgesOf(values []float32, example int) []float32 {
+	return values[l.firstEdge[example]:l.firstEdge[example+1]]
 }
 
 func (l *layer) forward(input []float32) []float32 {
 	width := l.config.Width
-	l.input, l.firstEdge, l.kept = input, append(l.firstEdge[:0], 0), l.kept[:0]
-	for i, e := range l.examples {
-		l.firstEdge = append(l.firstEdge, l.firstEdge[i]+len(e.Graph.edges))
-	}
+	l.input = input
+	l.wire()
 	resize(&l.attention, l.firstEdge[len(l.examples)])
 	resize(&l.slopes, len(l.attention))
-	output, bias, messages := resize(&l.output, len(input)), l.bias.of(l.weights), l.messages.of(l.weights)
-	for i, e := range l.examples {
-		h, out := l.rowsOf(input, i, width), l.rowsOf(output, i, width)
-		attention := l.attend(i, h)
-		copy(out, h)
-		for j := range e.Graph.nodes {
-			simd.Axpy(row(out, j, width), bias, 1)
-		}
-		for j := range e.Graph.tiles {
-			t := &e.Graph.tiles[j]
-			in, away := t.sides(attention)
-			product := l.newProduct(t)
-			simd.MulAdd(product, simd.Rows(in.toRows(&l.mixed, len(t.pivots), h, width), width), row(messages, int(t.relation), width*width), len(t.pivots), width, width)
-			away.toNodes(out, product, width)
-		}
-		simd.ReLU(out)
+	output, messages := resize(&l.output, len(input)), l.messages.of(l.weights)
+	for i := range l.examples {
+		l.attend(i, l.rowsOf(input, i, width))
 	}
+	simd.AddToRows(output, input, l.bias.of(l.weights))
+	l.kept = l.kept[:0]
+	for _, b := range l.bands {
+		product := resize(&l.products, b.rows*width)
+		simd.Mul(product, simd.Rows(l.mix(b), width), row(messages, b.relation, width*width), b.rows, width, width)
+		for _, t := range b.tiles {
+			_, away := t.sides(l.edgesOf(l.attention, t.example))
+			away.toNodes(l.rowsOf(output, t.example, width), t.rowsIn(product, width), width)
+			if t.fansOut && l.gradient != nil {
+				l.kept = append(l.kept, t.rowsIn(product, width)...)
+			}
+		}
+	}
+	simd.ReLU(output)
 	return output
 }
 
+// mix gathers a band's rows from the layer's input.
+func (l *layer) mix(b band) []float32 {
+	width := l.config.Width
+	mixed := zeroed(&l.mixed, b.rows*width)
+	for _, t := range b.tiles {
+		in, _ := t.sides(l.edgesOf(l.attention, t.example))
+		in.toRows(t.rowsIn(mixed, width), l.rowsOf(l.input, t.example, width), width)
+	}
+	return mixed
+}
+
 // attend works out the share of each of an example's edges.
-func (l *layer) attend(example int, h []float32) []float32 {
-	e, first, last := l.examples[example], l.firstEdge[example], l.firstEdge[example+1]
-	nodes, attention, slopes := e.Graph.nodes, l.attention[first:last], l.slopes[first:last]
-	scores := zeroed(&l.scores, len(nodes)*scoreWidth)
-	simd.MulAdd(scores, simd.Rows(h, l.config.Width), l.Network.scores[l.index], len(nodes), l.config.Width, scoreWidth)
+func (l *layer) attend(example int, h []float32) {
+	e, edges := l.examples[example], l.wirings[example].edges
+	nodes, attention, slopes := e.Graph.nodes, l.edgesOf(l.attention, example), l.edgesOf(l.slopes, example)
+	scores := resize(&l.scores, len(nodes)*scoreWidth)
+	simd.Mul(scores, simd.Rows(h, l.config.Width), l.Network.scores[l.index], len(nodes), l.config.Width, scoreWidth)
 	edgeWeight := l.edgeWeight.of(l.weights)[0]
-	for j, edge := range e.Graph.edges {
+	for j, edge := range edges {
 		destination, source := edge.scores()
 		logit := scores[destination] + scores[source]
 		if edge.Weighted {
@@ -97,72 +133,68 @@ func (l *layer) attend(example int, h []float32) []float32 {
 	}
 	simd.Exp(attention)
 	totals := zeroed(&l.totals, len(nodes))
-	for j, edge := range e.Graph.edges {
+	for j, edge := range edges {
 		totals[edge.To] += attention[j]
 	}
-	for j, edge := range e.Graph.edges {
+	for j, edge := range edges {
 		attention[j] /= totals[edge.To]
 	}
-	return attention
-}
-
-// newProduct makes room for a tile's messages, and keeps those that the backward step will need.
-func (l *layer) newProduct(t *tile) []float32 {
-	size := len(t.pivots) * l.config.Width
-	if !t.fansOut || l.gradient == nil {
-		return zeroed(&l.tile, size)
-	}
-	l.kept = append(l.kept, make([]float32, size)...)
-	return l.kept[len(l.kept)-size:]
 }
 
 func (l *layer) backward(gradient []float32) []float32 {
 	width := l.config.Width
-	result, bias := resize(&l.inputGradient, len(gradient)), l.bias.of(l.gradient)
-	messages, transposed := l.messages.of(l.gradient), l.messages.of(l.transposed)
+	simd.Mask(gradient, l.output)
+	simd.SumRows(l.bias.of(l.gradient), gradient)
+	copy(resize(&l.inputGradient, len(gradient)), gradient)
+	resize(&l.edgeGradient, len(l.attention))
+	kept := l.kept
+	for _, b := range l.bands {
+		kept = l.bandBackward(b, gradient, kept)
+	}
 	simd.Transpose(resize(&l.scoreWeights, width*scoreWidth), l.Network.scores[l.index], scoreWidth)
 	zeroed(&l.scoresGradient, width*scoreWidth)
-	kept := l.kept
-	for i, e := range l.examples {
-		h, from, to := l.rowsOf(l.input, i, width), l.rowsOf(gradient, i, width), l.rowsOf(result, i, width)
-		simd.Mask(from, l.rowsOf(l.output, i, width))
-		copy(to, from)
-		for j := range e.Graph.nodes {
-			simd.Axpy(bias, row(from, j, width), 1)
-		}
-		edges, attention := e.Graph.edges, l.attention[l.firstEdge[i]:l.firstEdge[i+1]]
-		edgeGradient := resize(&l.edgeGradient, len(edges))
-		for j := range e.Graph.tiles {
-			t := &e.Graph.tiles[j]
-			in, away := t.sides(attention)
-			rows, relation := len(t.pivots), int(t.relation)
-			mixed, product, back := in.toRows(&l.mixed, rows, h, width), away.toRows(&l.tile, rows, from, width), zeroed(&l.tileGradient, rows*width)
-			simd.MulAdd(row(messages, relation, width*width), simd.Rows(mixed, width).T(), product, width, rows, width)
-			simd.MulAdd(back, simd.Rows(product, width), row(transposed, relation, width*width), rows, width, width)
-			if in.toNodes(to, back, width); t.fansOut {
-				simd.Dots(edgeGradient[t.firstEdge:], kept, from, width, t.spokes)
-				kept = kept[len(back):]
-			} else {
-				simd.Dots(edgeGradient[t.firstEdge:], back, h, width, t.spokes)
-			}
-		}
-		l.attendBackward(i, h, to)
+	for i := range l.examples {
+		l.attendBackward(i, l.rowsOf(l.input, i, width), l.rowsOf(l.inputGradient, i, width))
 	}
 	l.scoresBackward()
-	return result
+	return l.inputGradient
+}
+
+// bandBackward finds the gradients of a band's matrix, sources and edges. It returns the kept products that it has not used.
+func (l *layer) bandBackward(b band, gradient, kept []float32) []float32 {
+	width := l.config.Width
+	product, back := zeroed(&l.productGradient, b.rows*width), resize(&l.mixedGradient, b.rows*width)
+	for _, t := range b.tiles {
+		_, away := t.sides(l.edgesOf(l.attention, t.example))
+		away.toRows(t.rowsIn(product, width), l.rowsOf(gradient, t.example, width), width)
+	}
+	simd.MulAdd(row(l.messages.of(l.gradient), b.relation, width*width), simd.Rows(l.mix(b), width).T(), product, width, b.rows, width)
+	simd.Mul(back, simd.Rows(product, width), row(l.messages.of(l.transposed), b.relation, width*width), b.rows, width, width)
+	for _, t := range b.tiles {
+		in, _ := t.sides(l.edgesOf(l.attention, t.example))
+		own, edges := t.rowsIn(back, width), l.edgesOf(l.edgeGradient, t.example)[t.firstEdge:]
+		if in.toNodes(l.rowsOf(l.inputGradient, t.example, width), own, width); t.fansOut {
+			simd.Dots(edges, kept, l.rowsOf(gradient, t.example, width), width, t.spokes)
+			kept = kept[len(own):]
+		} else {
+			simd.Dots(edges, own, l.rowsOf(l.input, t.example, width), width, t.spokes)
+		}
+	}
+	return kept
 }
 
 // attendBackward carries the edges' gradients back through the softmax to the scores and the nodes.
 func (l *layer) attendBackward(example int, h, result []float32) {
-	e, first, width := l.examples[example], l.firstEdge[example], l.config.Width
-	nodes, attention, slopes := e.Graph.nodes, l.attention[first:], l.slopes[first:]
+	e, edges, width := l.examples[example], l.wirings[example].edges, l.config.Width
+	nodes, attention, slopes := e.Graph.nodes, l.edgesOf(l.attention, example), l.edgesOf(l.slopes, example)
+	edgeGradient := l.edgesOf(l.edgeGradient, example)
 	means, scores := zeroed(&l.totals, len(nodes)), zeroed(&l.scores, len(nodes)*scoreWidth)
-	for j, edge := range e.Graph.edges {
-		means[edge.To] += attention[j] * l.edgeGradient[j]
+	for j, edge := range edges {
+		means[edge.To] += attention[j] * edgeGradient[j]
 	}
 	var edgeWeight float32
-	for j, edge := range e.Graph.edges {
-		logit := attention[j] * (l.edgeGradient[j] - means[edge.To]) * slopes[j]
+	for j, edge := range edges {
+		logit := attention[j] * (edgeGradient[j] - means[edge.To]) * slopes[j]
 		destination, source := edge.scores()
 		scores[destination] += logit
 		scores[source] += logit

@@ -91,6 +91,11 @@ func (r *readout) score(h *head, factors, gradient []float32) (loss float64) {
 		if h.direct {
 			terms = e.Nominal
 		}
+		if len(e.Labels) > 0 {
+			loss += e.weight(h.direct) * labelLoss(e.Labels, outputsOf(factors, c), outputsOf(gradient, c))
+			r.logs, r.slopes = append(r.logs, 0), append(r.slopes, e.weight(h.direct))
+			continue
+		}
 		predicted := math.Log(combine(terms, outputsOf(factors, c), r.config.Overlapping, outputsOf(gradient, c)))
 		miss := predicted - e.LogTotal
 		rounded := math.Hypot(miss, lossRounding)
@@ -128,7 +133,7 @@ func (r *readout) rank(h *head, start, end int) (loss float64) {
 		for b := a + 1; b < end; b++ {
 			logit := predictedScale * (r.logs[a] - r.logs[b])
 			target := logistic(measuredScale * (r.examples[h.chosen[a]].LogTotal - r.examples[h.chosen[b]].LogTotal))
-			loss += weight * (max(logit, 0) + math.Log1p(math.Exp(-math.Abs(logit))) - target*logit)
+			loss += weight * crossEntropy(logit, target)
 			slope := weight * predictedScale * (logistic(logit) - target)
 			r.slopes[a], r.slopes[b] = r.slopes[a]+slope, r.slopes[b]-slope
 		}

@@ -106,7 +106,8 @@ func TestTheFusedLayerAgreesWithStockOperations(t *testing.T) {
 	p := trainer.workers[0].pass
 	clear(p.gradient)
 	p.load([]Example{e})
-	fused := p.trunk[1].(*layer)
+	// The first layer takes equal nodes to have equal values, which this input has not.
+	fused := p.trunk[2].(*layer)
 	fusedOutput := slices.Clone(fused.forward(input))
 	fusedInput := fused.backward(slices.Clone(pull))
 

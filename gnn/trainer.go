@@ -21,6 +21,8 @@ type Example struct {
 	DirectWeight, CorrectingWeight float32
 	// Neighbouring examples of one Group, other than 0, are also trained to be in the right order.
 	Group int
+	// An example with Labels is trained on them, and not on its total. It needs a tag of its own, and no Group.
+	Labels []Label
 }
 
 func (e Example) weight(direct bool) float64 {
@@ -153,6 +155,8 @@ func (t *Trainer) differentiate(batch []Example) (float64, []float64, error) {
 	for _, e := range batch {
 		if e.DirectWeight > 0 && e.Nominal == nil || e.CorrectingWeight > 0 && e.Reference == nil {
 			return 0, nil, errors.New("an example has a weight for a head for which it has no terms")
+		} else if slices.ContainsFunc(e.Labels, func(l Label) bool { return l.Part < 0 || l.Part >= e.Parts }) {
+			return 0, nil, errors.New("an example has a label for a part that it lacks")
 		}
 	}
 	fitted, losses := make([]float64, len(batch)), make([]float64, len(t.workers))

@@ -30,7 +30,7 @@ type state struct {
 }
 
 const (
-	checkpointVersion  = 1
+	checkpointVersion  = 2
 	maxCheckpointBytes = 1 << 32
 )
 

@@ -39,6 +39,7 @@ type measurement struct {
 	borrowed         float64
 	signals          model.Signals
 	resident, serial bool
+	labels           []gnn.Label
 }
 
 // sitting is one run on one device.
@@ -108,7 +109,7 @@ func (c *corpus) load(ctx context.Context, d *dataset.Dataset, m *model.Model) e
 			in.Reference = nil
 		} else {
 			items[i].measured = &measurement{machine: k.Machine, analytic: basic.Bill.Seconds(), floor: basic.Bill.Floor, signals: model.SignalsOf(basic),
-				resident: row.Resident, serial: row.Variant == "serial"}
+				resident: row.Resident, serial: row.Variant == "serial", labels: labelsOf(row.Loops, basic.Work, in.PartOf)}
 			if stranger := c.strangers[k.Machine.Name]; stranger != nil {
 				items[i].measured.borrowed = stranger.Bill(basic.Work, basic.Run).Seconds()
 			}
@@ -145,7 +146,7 @@ func (c *corpus) add(d *dataset.Dataset, items []item) {
 			}
 		}
 		// The digest covers what the network sees, so an edited kernel changes it.
-		buffer = fmt.Append(buffer[:0], row.Device, row.Group, row.Run, it.file, it.logSeconds)
+		buffer = fmt.Append(buffer[:0], row.Device, row.Group, row.Run, it.file, it.logSeconds, row.Loops)
 		buffer, _ = binary.Append(buffer, binary.LittleEndian, it.sample.Features)
 		digest.Write(buffer)
 		c.items = append(c.items, it)

@@ -13,8 +13,10 @@ import (
 )
 
 // run trains each stage in turn, from where a checkpoint left off.
-func (s *session) run(ctx context.Context, stages []stage) error {
-	if err := s.resume(); err != nil {
+func (s *session) run(ctx context.Context, stages []stage) (err error) {
+	if s.model.Network, err = s.model.Network.WithTags(s.labelTag() + 1); err != nil {
+		return err
+	} else if err := s.resume(); err != nil {
 		return err
 	}
 	for ; s.Stage < len(stages); s.Stage++ {
@@ -23,7 +25,11 @@ func (s *session) run(ctx context.Context, stages []stage) error {
 		}
 		s.Epoch, s.Moments, s.Current, s.Best = 0, nil, nil, nil
 	}
-	return s.adopt(s.Base)
+	if err := s.adopt(s.Base); err != nil {
+		return err
+	}
+	s.model.Network, err = s.model.Network.WithTags(s.labelTag())
+	return err
 }
 
 // adopt makes some weights the model's.
@@ -117,8 +123,8 @@ func (s *session) runEpoch(ctx context.Context, st stage, trainer *gnn.Trainer) 
 			return progress, err
 		}
 		examples = examples[:0]
-		for _, i := range batch {
-			examples = append(examples, s.example(i))
+		for _, l := range batch {
+			examples = append(examples, s.example(l))
 		}
 		done := (float64(s.Epoch) + (float64(step)+0.5)/float64(len(batches))) / float64(st.epochs)
 		peak := peakRate * math.Sqrt(float64(len(batches[0]))/largestBatch)
@@ -126,8 +132,8 @@ func (s *session) runEpoch(ctx context.Context, st stage, trainer *gnn.Trainer) 
 		if err != nil {
 			return progress, err
 		}
-		for k, i := range batch {
-			if m := s.items[i].measured; m != nil {
+		for k, l := range batch {
+			if m := s.items[l.row].measured; m != nil && !l.labels {
 				residuals.add(m.run, examples[k].LogTotal-fitted[k])
 			}
 		}
@@ -139,26 +145,43 @@ func (s *session) runEpoch(ctx context.Context, st stage, trainer *gnn.Trainer) 
 	return progress, nil
 }
 
-func (s *session) example(i int) gnn.Example {
-	it := s.items[i]
+// lesson is a row, to be trained on for its time or for its labels.
+type lesson struct {
+	row    int
+	labels bool
+}
+
+func (s *session) correctingWeight() float32 {
+	return float32(min(s.model.Network.Config().Members, 1))
+}
+
+func (s *session) example(l lesson) gnn.Example {
+	it := s.items[l.row]
+	if l.labels {
+		return s.labelled(it)
+	}
 	e := gnn.Example{Sample: it.sample, LogTotal: float64(it.logSeconds), DirectWeight: 1}
 	if m := it.measured; m != nil {
 		e.LogTotal, e.Group = e.LogTotal-s.Offsets[m.run], m.group
-		e.CorrectingWeight = float32(min(s.model.Network.Config().Members, 1))
+		e.CorrectingWeight = s.correctingWeight()
 	}
 	return e
 }
 
 // batches deals out an epoch: every measured group, whole, among analytic rows that keep the other devices in mind.
-func (s *session) batches(st stage, random *rand.Rand) (batches [][]int) {
-	var units [][]int
+func (s *session) batches(st stage, random *rand.Rand) (batches [][]lesson) {
+	var units [][]lesson
 	place := map[int]int{}
 	for _, i := range st.measured {
 		group := s.items[i].measured.group
 		if at, found := place[group]; found && group != 0 && len(units[at]) < smallestBatch {
-			units[at] = append(units[at], i)
+			units[at] = append(units[at], lesson{row: i})
 		} else {
-			place[group], units = len(units), append(units, []int{i})
+			place[group], units = len(units), append(units, []lesson{{row: i}})
+		}
+		// Labels teach only the shared weights, which fine-tuning leaves alone.
+		if s.items[i].measured.labels != nil && st.settings.OnlyTags == nil {
+			units = append(units, []lesson{{row: i, labels: true}})
 		}
 	}
 	analytic := len(st.analytic)
@@ -166,13 +189,13 @@ func (s *session) batches(st stage, random *rand.Rand) (batches [][]int) {
 		analytic = min(analytic, max(len(st.measured)/2, 2000))
 	}
 	for _, k := range random.Perm(len(st.analytic))[:analytic] {
-		units = append(units, st.analytic[k:k+1])
+		units = append(units, []lesson{{row: st.analytic[k]}})
 	}
 	random.Shuffle(len(units), func(i, j int) { units[i], units[j] = units[j], units[i] })
 	size := min(max((len(st.measured)+analytic)*st.epochs/leastSteps, smallestBatch), largestBatch)
 	for _, unit := range units {
 		if len(batches) == 0 || len(batches[len(batches)-1]) >= size {
-			batches = append(batches, make([]int, 0, size+len(unit)))
+			batches = append(batches, make([]lesson, 0, size+len(unit)))
 		}
 		batches[len(batches)-1] = append(batches[len(batches)-1], unit...)
 	}

@@ -26,7 +26,7 @@ type Options struct {
 	Epochs, PretrainEpochs int
 	// Width and Layers shape the trunk; Layers below 0 means no message passing. Members is the size of the hybrid ensemble.
 	Width, Layers, Members int
-	// Detail is "full", or for the paper's comparison "tree", "edges" or "weights".
+	// Detail is "full"; "values", for the graph of values in place of syntax; or for the paper's comparison "tree", "edges" or "weights".
 	Detail string
 	// Folds, from 2 to 10, calibrates the ranges by cross-validation and then trains on every
 	// file. Otherwise a tenth of the files is held out, to calibrate and to stop early.
@@ -152,7 +152,7 @@ func (s *session) start(datasets []*dataset.Dataset) error {
 		Features: len(about.Schema.Features), Hints: kernel.Features().Hints, Context: len(about.Schema.Context), Tags: len(cost.Classes) + len(about.Measured),
 		Overlapping: int(cost.Overlapping), DirectWidth: directWidth, MemberWidth: memberWidth, Members: cmp.Or(s.Members, defaultMembers),
 	}
-	if detail != kernel.Full {
+	if detail != kernel.Full && detail != kernel.Values {
 		config.Members = 0
 	}
 	network, err := gnn.New(config, s.Seed)

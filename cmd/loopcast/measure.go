@@ -75,6 +75,7 @@ interrupted run resumes. This command runs the kernels: give it only code that y
 	countFlag(cmd, &f.generated, "generated", 1, "time this many of the kernels that \"dataset generate\" makes")
 	countFlag(cmd, &f.options.Sizes, "sizes", 1, "sizes for each kernel (default: those that it lists, or 3)")
 	flags.BoolVar(&f.options.Brief, "brief", false, "time short calls of two drawn variants, to get through many kernels")
+	flags.BoolVar(&f.options.Reports, "reports", false, "also record what the compiler makes of each loop, for training")
 	flags.Uint64Var(&f.options.Seed, "seed", 0, "the same seed gives the same sizes and variants")
 	flags.DurationVar(&f.options.Budget, "budget", 0, "start nothing more after this long, such as 10m")
 	partFlag(cmd, &f.shard, "shard", "time only the Ith of N shares of the kernels")

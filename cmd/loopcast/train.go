@@ -48,7 +48,7 @@ The same data, seed and number of workers give the same model.`,
 	countFlag(cmd, &f.Width, "width", 1, "the trunk's width, a multiple of 16 (default 32)")
 	countFlag(cmd, &f.Layers, "layers", 0, "rounds of message passing (default 3)")
 	countFlag(cmd, &f.Members, "members", 1, "the size of the hybrid ensemble (default 4)")
-	choiceFlag(cmd, &f.Detail, "graph", "how much of the graph to use", "tree", "edges", "weights", "full")
+	choiceFlag(cmd, &f.Detail, "graph", "how much of the graph to use", "tree", "edges", "weights", "full", "values")
 	countFlag(cmd, &f.Folds, "folds", 2, "calibrate the ranges by cross-validation, then train on every file")
 	cmd.Flags().Float64Var(&f.Widen, "widen", 1, "widen the calibrated ranges by this power, to allow for rows that flatter them")
 	countFlag(cmd, &f.Workers, "workers", 1, "cores to train on (default: all)")

@@ -7,7 +7,7 @@ import "golang.org/x/sys/cpu"
 var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
 //go:noescape
-func panelAVX2(c, a, b *float32, offsets *[6]int, step, rows, k, n int)
+func panelAVX2(c, a, b *float32, offsets *[6]int, step, rows, k, n int, add bool)
 
 //go:noescape
 func axpyAVX2(y, x *float32, n int, alpha float32)
@@ -28,9 +28,14 @@ func expAVX2(x *float32, n int, constants *[11]float32)
 const depthBlock = 128
 
 // MulAdd adds a (m by k) times b (k by n) to c (m by n).
-func MulAdd(c []float32, a Matrix, b []float32, m, k, n int) {
+func MulAdd(c []float32, a Matrix, b []float32, m, k, n int) { multiply(c, a, b, m, k, n, true) }
+
+// Mul is MulAdd, but overwrites c.
+func Mul(c []float32, a Matrix, b []float32, m, k, n int) { multiply(c, a, b, m, k, n, false) }
+
+func multiply(c []float32, a Matrix, b []float32, m, k, n int, add bool) {
 	if !hasAVX2 || m == 0 || k == 0 || n == 0 || n%Block != 0 {
-		mulAddGo(c, a, b, m, k, n)
+		multiplyGo(c, a, b, m, k, n, add)
 		return
 	}
 	_, _, _ = c[m*n-1], a.Data[(m-1)*a.RowStride+(k-1)*a.ColumnStride], b[k*n-1]
@@ -42,7 +47,7 @@ func MulAdd(c []float32, a Matrix, b []float32, m, k, n int) {
 			for r := range offsets {
 				offsets[r] = 4 * min(r, rows-1) * a.RowStride
 			}
-			panelAVX2(&c[i*n], &a.Data[i*a.RowStride+p*a.ColumnStride], &b[p*n], &offsets, 4*a.ColumnStride, rows, min(depthBlock, k-p), n)
+			panelAVX2(&c[i*n], &a.Data[i*a.RowStride+p*a.ColumnStride], &b[p*n], &offsets, 4*a.ColumnStride, rows, min(depthBlock, k-p), n, add || p > 0)
 		}
 	}
 }

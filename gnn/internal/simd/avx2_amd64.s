@@ -8,16 +8,19 @@
 	VFMADD231PS  Y13, Y14, high
 
 #define STORE(low, high) \
-	VADDPS  (AX), low, low; \
-	VADDPS  32(AX), high, high; \
 	VMOVUPS low, (AX); \
 	VMOVUPS high, 32(AX); \
 	ADDQ    R13, AX; \
 	DECQ    CX; \
 	JZ      stored
 
-// panelAVX2 adds up to six rows of a product, sixteen columns at a time.
-TEXT ·panelAVX2(SB), NOSPLIT, $0-64
+#define ADD(low, high) \
+	VADDPS (AX), low, low; \
+	VADDPS 32(AX), high, high; \
+	STORE(low, high)
+
+// panelAVX2 adds or stores up to six rows of a product, sixteen columns at a time.
+TEXT ·panelAVX2(SB), NOSPLIT, $0-65
 	MOVQ offsets+24(FP), AX
 	MOVQ 8(AX), R8
 	MOVQ 16(AX), R9
@@ -65,6 +68,16 @@ depth:
 	MOVQ c+0(FP), AX
 	ADDQ DI, AX
 	MOVQ rows+40(FP), CX
+	CMPB add+64(FP), $0
+	JEQ  overwrite
+	ADD(Y0, Y1)
+	ADD(Y2, Y3)
+	ADD(Y4, Y5)
+	ADD(Y6, Y7)
+	ADD(Y8, Y9)
+	ADD(Y10, Y11)
+
+overwrite:
 	STORE(Y0, Y1)
 	STORE(Y2, Y3)
 	STORE(Y4, Y5)

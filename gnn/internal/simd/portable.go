@@ -3,7 +3,10 @@
 package simd
 
 // MulAdd adds a (m by k) times b (k by n) to c (m by n).
-func MulAdd(c []float32, a Matrix, b []float32, m, k, n int) { mulAddGo(c, a, b, m, k, n) }
+func MulAdd(c []float32, a Matrix, b []float32, m, k, n int) { multiplyGo(c, a, b, m, k, n, true) }
+
+// Mul is MulAdd, but overwrites c.
+func Mul(c []float32, a Matrix, b []float32, m, k, n int) { multiplyGo(c, a, b, m, k, n, false) }
 
 // Axpy adds alpha times x to y.
 func Axpy(y, x []float32, alpha float32) { axpyGo(y, x, alpha) }

@@ -33,7 +33,25 @@ func Transpose(dst, src []float32, width int) {
 	}
 }
 
-func mulAddGo(c []float32, a Matrix, b []float32, m, k, n int) {
+// AddToRows sets each row of dst to that of src plus a vector.
+func AddToRows(dst, src, vector []float32) {
+	copy(dst, src)
+	for at := 0; at < len(dst); at += len(vector) {
+		Axpy(dst[at:at+len(vector)], vector, 1)
+	}
+}
+
+// SumRows adds each row of a matrix to total.
+func SumRows(total, matrix []float32) {
+	for at := 0; at < len(matrix); at += len(total) {
+		Axpy(total, matrix[at:], 1)
+	}
+}
+
+func multiplyGo(c []float32, a Matrix, b []float32, m, k, n int, add bool) {
+	if !add {
+		clear(c[:m*n])
+	}
 	for i := range m {
 		for p := range k {
 			axpyGo(c[i*n:(i+1)*n], b[p*n:(p+1)*n], a.Data[i*a.RowStride+p*a.ColumnStride])

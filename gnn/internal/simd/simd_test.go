@@ -37,8 +37,13 @@ func TestMulAddMatchesPlainGo(t *testing.T) {
 		b, _ := guarded(t, random, k*n)
 		got, untouched := guarded(t, random, m*n)
 		want := slices.Clone(got)
-		MulAdd(got, a, b, m, k, n)
-		mulAddGo(want, a, b, m, k, n)
+		add := random.IntN(2) == 0
+		if add {
+			MulAdd(got, a, b, m, k, n)
+		} else {
+			Mul(got, a, b, m, k, n)
+		}
+		multiplyGo(want, a, b, m, k, n, add)
 		require.InDeltaSlice(t, want, got, 1e-3, "%d by %d by %d", m, k, n)
 		untouched()
 	}

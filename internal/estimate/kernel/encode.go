@@ -22,10 +22,12 @@ const (
 	Weights Detail = "weights"
 	// Full adds def-use and call edges, types and strides, and each loop's features and nominal costs.
 	Full Detail = "full"
+	// Values is Full with the graph of values, dependences and loops in place of the syntax tree.
+	Values Detail = "values"
 )
 
 // Details lists the levels.
-var Details = []Detail{Tree, Edges, Weights, Full}
+var Details = []Detail{Tree, Edges, Weights, Full, Values}
 
 // Relations is the number of edge types that the network sees: the graph's, and Child reversed.
 const Relations = int(paragraph.EdgeTypes) + 1
@@ -48,7 +50,9 @@ func NewSchema(detail Detail) Schema {
 
 // Encoder makes a network's inputs as its schema names them. It is safe for concurrent use.
 type Encoder struct {
+	// detail is Full for Values too, which sets values.
 	detail Detail
+	values bool
 	tokens map[string]int16
 	// features, context and terms give the place of each of the schema's in this release's lists.
 	features, context, terms []int
@@ -61,6 +65,9 @@ var launchFeatures = []string{"shared", "offloaded", "threads", "teams", "team_s
 // NewEncoder fails if the schema names something that this release cannot compute.
 func NewEncoder(s Schema) (*Encoder, error) {
 	e := &Encoder{detail: s.Detail, tokens: make(map[string]int16, len(s.Tokens))}
+	if e.values = s.Detail == Values; e.values {
+		e.detail = Full
+	}
 	for i, token := range s.Tokens {
 		e.tokens[token] = int16(i + 1)
 	}
@@ -102,7 +109,11 @@ func (e *Encoder) topology(v *view) *topology {
 	if known, found := v.topologies.Load(e); found {
 		return known.(*topology)
 	}
-	g, t := v.graph(), &topology{}
+	build, t := v.graph, &topology{}
+	if e.values {
+		build = v.values
+	}
+	g := build()
 	merged := make([]int32, len(g.Blocks))
 	visits := v.analysis().Visits
 	for i, block := range g.Blocks {

@@ -31,7 +31,8 @@ type Subject struct {
 // view is one program of a subject, with what is made from it on demand.
 type view struct {
 	analysis func() *loops.Analysis
-	graph    func() *paragraph.Graph
+	// graph is of the syntax, and values of what it computes.
+	graph, values func() *paragraph.Graph
 	// topologies holds the graph as each Encoder numbers it.
 	topologies sync.Map
 }
@@ -44,6 +45,7 @@ func newView(roots []*ast.Node, build func() *loops.Analysis) *view {
 	v.graph = sync.OnceValue(func() *paragraph.Graph {
 		return paragraph.Build(roots, v.analysis().Program, paragraph.Options{Compact: true, MaxNodes: maxGraphNodes})
 	})
+	v.values = sync.OnceValue(func() *paragraph.Graph { return paragraph.BuildValues(v.analysis().Program, maxGraphNodes) })
 	return v
 }
 

@@ -45,6 +45,10 @@ func (s *sitting) buildFile(ctx context.Context, source Source, program string) 
 		if j.candidate, j.err = s.prepare(source, fn, len(functions) > 1); j.err == nil && len(j.trials) > 0 {
 			j.err = s.link(ctx, j.program, j.driver, source)
 		}
+		if j.err == nil && len(j.trials) > 0 && s.Reports {
+			// A report holds for all sizes, so one row carries it.
+			j.trials[0].rows[0].Loops, j.err = s.report(ctx, fn, source, j.program)
+		}
 		if j.err != nil {
 			j.err = skipped(fn, "", j.err)
 		}

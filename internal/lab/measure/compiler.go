@@ -94,20 +94,26 @@ func (b *Bench) Close() error { return os.RemoveAll(b.dir) }
 func (b *Bench) path(name string) string { return filepath.Join(b.dir, name) }
 
 func (b *Bench) compile(ctx context.Context, args ...string) error {
+	_, err := b.compileSaying(ctx, args...)
+	return err
+}
+
+// compileSaying also returns what the compiler prints.
+func (b *Bench) compileSaying(ctx context.Context, args ...string) ([]byte, error) {
 	limited, cancel := context.WithTimeout(ctx, compileTimeout)
 	defer cancel()
 	command := exec.CommandContext(limited, b.cc[0], slices.Concat(b.cc[1:], args, b.cflags)...)
 	command.WaitDelay = time.Second
 	output, err := command.CombinedOutput()
 	if err == nil || ctx.Err() != nil {
-		return ctx.Err()
+		return output, ctx.Err()
 	}
 	for line := range bytes.Lines(output) {
 		if bytes.Contains(line, []byte("error")) || bytes.Contains(line, []byte("undefined")) {
-			return fmt.Errorf("%s failed: %s", b.cc[0], bytes.TrimSpace(bytes.ReplaceAll(line, []byte(b.dir+"/"), nil)))
+			return nil, fmt.Errorf("%s failed: %s", b.cc[0], bytes.TrimSpace(bytes.ReplaceAll(line, []byte(b.dir+"/"), nil)))
 		}
 	}
-	return fmt.Errorf("%s failed: %w: %.200s", b.cc[0], err, bytes.TrimSpace(output))
+	return nil, fmt.Errorf("%s failed: %w: %.200s", b.cc[0], err, bytes.TrimSpace(output))
 }
 
 // buildDriver compiles the part of a driver that is the same for every kernel.

@@ -38,6 +38,8 @@ type Options struct {
 	Seed  uint64
 	// Brief times short calls, and a few drawn variants of each kernel, so that there is time for many kernels.
 	Brief bool
+	// Reports records what the compiler makes of each loop of the code as written.
+	Reports bool
 	// Budget, unless it is 0, is the time after which no more is started.
 	Budget time.Duration
 	// Shard counts from 0, of Shards.
@@ -300,7 +302,7 @@ func (s *sitting) record(fn *unit.Function, stored bundle, rows []dataset.Row, w
 			s.Skipped(skipped(fn, " as "+row.Variant+atSizes(row.Set), t.Err))
 			continue
 		}
-		row.Seconds, row.Fastest, row.Slowest, row.Repeats = t.Seconds, t.Fastest, t.Slowest, t.Repeats
+		row.Seconds, row.Fastest, row.Slowest, row.Repeats, row.Pace = t.Seconds, t.Fastest, t.Slowest, t.Repeats, t.Pace
 		timed, s.known[row.Key()] = append(timed, row), true
 	}
 	if len(timed) == 0 {

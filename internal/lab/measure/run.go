@@ -19,7 +19,9 @@ import (
 type Timing struct {
 	Seconds, Fastest, Slowest float64
 	Repeats                   int
-	Err                       error
+	// Pace is the time of the driver's fixed kernel, run just before and after.
+	Pace float64
+	Err  error
 }
 
 // errBusy is the cause of a timing that was dropped.
@@ -94,7 +96,7 @@ func (b *Bench) runOnce(ctx context.Context, program string, values []float64, t
 }
 
 func parseTiming(line string) (t Timing) {
-	if _, err := fmt.Sscanf(line, "time %g %g %g %d", &t.Seconds, &t.Fastest, &t.Slowest, &t.Repeats); err != nil {
+	if _, err := fmt.Sscanf(line, "time %g %g %g %d %g", &t.Seconds, &t.Fastest, &t.Slowest, &t.Repeats, &t.Pace); err != nil {
 		return Timing{Err: errors.New(strings.TrimSpace(strings.TrimPrefix(line, "fault ")))}
 	} else if !(t.Fastest > 0) {
 		return Timing{Err: errors.New("it is too short to time")}

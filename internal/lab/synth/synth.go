@@ -24,6 +24,7 @@ var families = []struct {
 	{"time", (*writer).timeLoop}, {"recurrence", (*writer).recurrence}, {"integer", (*writer).integers}, {"rows", (*writer).rowPasses},
 	{"records", (*writer).records}, {"search", (*writer).searching}, {"short", (*writer).short}, {"pixels", (*writer).pixels},
 	{"idioms", (*writer).idioms}, {"carried", (*writer).carried}, {"openmp", (*writer).handWritten}, {"phases", (*writer).phases},
+	{"zones", (*writer).zones}, {"elements", (*writer).elements}, {"pairs", (*writer).pairs}, {"events", (*writer).events},
 }
 
 // Kernel writes the kernel with some index under a seed.

@@ -1,7 +1,7 @@
 /* Checks and times the variants of one kernel: driver TIMEOUT ENOUGH THREADS SIZE... -- VARIANT...
  *
  * It prints "ready" once the reference has run, then for each variant either
- * "time MEDIAN FASTEST SLOWEST REPEATS" or "fault MESSAGE". */
+ * "time MEDIAN FASTEST SLOWEST REPEATS PACE" or "fault MESSAGE". */
 #define _DEFAULT_SOURCE
 #include <math.h>
 #include <omp.h>
@@ -22,7 +22,7 @@
 #define LEAD (64L << 20)
 #define MOST_BYTES (4L << 30)
 
-enum { MOST_ARRAYS = 256, MOST_SIZES = 256, MOST_REPEATS = 25, LEAST_REPEATS = 3 };
+enum { MOST_ARRAYS = 256, MOST_SIZES = 256, MOST_REPEATS = 25, LEAST_REPEATS = 3, PACE_STEPS = 4000 };
 static const double long_call = 0.15;
 /* How long to go on repeating a variant. */
 static double enough_seconds;
@@ -275,6 +275,28 @@ static double time_call(const struct loopcast_variant *v) {
 
 static int ascending(const void *a, const void *b) { return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b); }
 
+/* The pace kernel is fixed work that fills a core's integer units and touches no memory. It slows with the clock, and when another tenant shares the core. */
+static double time_pace(void) {
+  unsigned long a = 1, b = 2, c = 3, d = 4, e = 5, f = 6;
+  double began = now();
+  for (long i = 0; i < PACE_STEPS; i++) {
+#pragma GCC unroll 4
+    for (int k = 0; k < 4; k++) {
+      a += 3, b ^= 5, c += 7, d ^= 9, e += 11, f ^= 13;
+      __asm__ volatile("" : "+r"(a), "+r"(b), "+r"(c), "+r"(d), "+r"(e), "+r"(f));
+    }
+  }
+  return now() - began;
+}
+
+/* A team waits for its slowest thread. */
+static double slowest_pace(int threaded) {
+  double slowest = 0;
+#pragma omp parallel if (threaded) reduction(max : slowest)
+  slowest = fmin(time_pace(), time_pace());
+  return slowest;
+}
+
 static void measure(const struct loopcast_variant *v, double want) {
   for (struct array *a = arrays; a < arrays + array_count; a++)
     if (a->initial) restore(a, v->threaded);
@@ -282,12 +304,13 @@ static void measure(const struct loopcast_variant *v, double want) {
   double got = v->call(), times[MOST_REPEATS];
   move_all(v, loopcast_fetch);
   if (same_as_reference(got, want)) {
-    double began = now();
+    double pace = slowest_pace(v->threaded), began = now();
     /* The comparison has disturbed the caches, so a short call gets another warm-up. */
     int repeats = (times[0] = time_call(v)) > long_call;
     while (repeats < MOST_REPEATS && times[0] <= long_call && (repeats < LEAST_REPEATS || now() - began < enough_seconds)) times[repeats++] = time_call(v);
+    pace = (pace + slowest_pace(v->threaded)) / 2;
     qsort(times, (size_t)repeats, sizeof *times, ascending);
-    dprintf(results, "time %g %g %g %d\n", times[repeats / 2], times[0], times[repeats - 1], repeats);
+    dprintf(results, "time %g %g %g %d %g\n", times[repeats / 2], times[0], times[repeats - 1], repeats, pace);
   }
   move_all(v, loopcast_leave);
 }
