@@ -187,6 +187,9 @@ func (l Loader) assemble(path string, f *deviceFile, host *Device) (*Device, err
 		}
 	}
 	m.Timed = f.class == cost.CPU && strings.HasPrefix(f.source, system.DetectedSource)
+	if f.class == cost.CPU {
+		cpu.Crowd(m)
+	}
 	if m.Timed || f.class == cost.CPU && f.name == hostName {
 		cpu.Lean(m)
 	}

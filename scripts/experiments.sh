@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs the comparisons of docs/accuracy.md. Usage: experiments.sh [paper|curve|transfer]...
+# Runs the comparisons of docs/accuracy.md. Usage: experiments.sh [paper|curve|graphs|transfer]...
 set -eu
 cd "$(dirname "$0")/.."
 measured=$PWD/testdata/measured
@@ -59,6 +59,22 @@ curve() {
 	done
 }
 
+# graphs compares graphs, with and without the compilers' reports, on a third of the files that were timed under four toolchains.
+graphs() {
+	tar -xf "$measured/toolchains.tar.xz" written
+	subset cpus "\$4 != \"h100-sxm\""
+	mkdir unreported
+	ln -s ../written/kernels unreported/kernels
+	sed '1s/,loops$/,ignored/' written/measurements.csv >unreported/measurements.csv
+	for choice in "unreported --layers 0" unreported written "written --graph values"; do
+		# shellcheck disable=SC2086 # choice is a folder and flags
+		train cpus $choice --hold-out 1/3 --epochs 8 -o model
+		for predictor in hybrid graph; do
+			figures "$choice, $predictor" written --hold-out 1/3 --model model --predictor "$predictor"
+		done
+	done
+}
+
 transfer() {
 	generate
 	subset others "\$4 != \"zen3-2\""
@@ -71,11 +87,12 @@ transfer() {
 	done
 }
 
-[ $# -gt 0 ] || set -- paper curve transfer
+[ $# -gt 0 ] || set -- paper curve graphs transfer
 for experiment; do
 	case $experiment in
 	paper) paper ;;
 	curve) curve ;;
+	graphs) graphs ;;
 	transfer) transfer ;;
 	*) echo "unknown experiment: $experiment" >&2 && exit 2 ;;
 	esac

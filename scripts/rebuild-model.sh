@@ -13,5 +13,5 @@ if [ ! -d "$work/labelled" ]; then
   go build -o "$work/loopcast" ./cmd/loopcast
   "$work/loopcast" dataset generate -o "$work/labelled" --kernels 1000 --sizes 3 --devices-per-variant 1 --seed 1
 fi
-"$work/loopcast" train "$work/labelled" testdata/measured/train testdata/measured/extra "$work/written" "$work/generated" \
+"$work/loopcast" train "$work/labelled" testdata/measured/train testdata/measured/extra "$work/written" "$work/generated" "$work/zen1" \
   --folds 2 --epochs 8 --pretrain-epochs 6 --workers 2 -o predict/shipped.model

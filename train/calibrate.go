@@ -25,6 +25,8 @@ type CalibrateOptions struct {
 	Devices []*accelerators.Device
 	// Fresh starts from the class's default factors, and not from the device file's.
 	Fresh bool
+	// Only names the factors to fit, unless it is empty. The rest stay as they are.
+	Only []string
 }
 
 // Calibration is a device fitted to timings.
@@ -56,12 +58,20 @@ func Calibrate(ctx context.Context, datasets []*dataset.Dataset, options Calibra
 	if len(devices) == 0 {
 		return nil, problems, errors.New("the datasets have no measured rows")
 	}
+	for _, name := range options.Only {
+		has := func(d *accelerators.Device) bool {
+			return slices.ContainsFunc(cost.Items(cost.Class(d.Class())), func(item cost.Item) bool { return item.Name() == name })
+		}
+		if !slices.ContainsFunc(devices, has) {
+			return nil, problems, fmt.Errorf("no device to calibrate has a factor named %q", name)
+		}
+	}
 	slices.SortStableFunc(devices, func(a, b *accelerators.Device) int { return cmp.Compare(a.Class(), b.Class()) })
 	var done []Calibration
 	for _, device := range devices {
-		f := newFitting(device, done, options.Fresh)
+		f := newFitting(device, done, options)
 		for _, d := range datasets {
-			more, err := f.load(ctx, d)
+			more, err := f.load(ctx, steadied(d))
 			if problems = append(problems, more...); err != nil {
 				return nil, problems, err
 			}
@@ -86,6 +96,7 @@ type fitting struct {
 	// column gives an item's place among items, or -1 if it is the host's.
 	column   []int
 	start    []float64
+	free     []bool
 	rows     []fittedRow
 	sittings []sitting
 }
@@ -96,19 +107,20 @@ type fittedRow struct {
 	run        int
 }
 
-func newFitting(device *accelerators.Device, done []Calibration, fresh bool) *fitting {
+func newFitting(device *accelerators.Device, done []Calibration, options CalibrateOptions) *fitting {
 	m := *opaque.Open(device)
 	for _, c := range done {
 		if m.Host != nil && m.Host.Name == c.Device.Name() {
 			m.Host = opaque.Open(c.Device)
 		}
 	}
-	if fresh {
+	if options.Fresh {
 		m.Tuning = cost.DefaultTuning()
 	}
 	f := &fitting{device: device, machine: &m, items: cost.Items(m.Class), column: slices.Repeat([]int{-1}, len(m.Tuning))}
 	for i, item := range f.items {
 		f.column[item], f.start = i, append(f.start, math.Log(m.Tuning[item]))
+		f.free = append(f.free, len(options.Only) == 0 || slices.Contains(options.Only, item.Name()))
 	}
 	return f
 }
@@ -179,6 +191,8 @@ const (
 	itemSpread   = 0.7
 	termSpread   = 0.5
 	commonSpread = 1.0
+	// heldSpread is for a factor that must not move.
+	heldSpread = 1e-5
 	// rowsPerKernel discounts the rows, since those of one kernel repeat the same evidence.
 	rowsPerKernel = 12
 	// softness is the error, in logarithms, past which a row's pull stops growing.
@@ -198,7 +212,12 @@ func (f *fitting) priorPrecision() (*mat.SymDense, error) {
 			if i == j {
 				x += itemSpread * itemSpread
 			}
-			covariance.SetSym(i, j, x)
+			if f.free[i] && f.free[j] {
+				covariance.SetSym(i, j, x)
+			}
+		}
+		if !f.free[i] {
+			covariance.SetSym(i, i, heldSpread*heldSpread)
 		}
 	}
 	var factored mat.Cholesky

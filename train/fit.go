@@ -91,7 +91,7 @@ func Fit(ctx context.Context, datasets []*dataset.Dataset, options Options) (*Re
 	}
 	s.strangers = strangersOf(datasets)
 	for _, d := range datasets {
-		if err := s.load(ctx, d, s.model); err != nil {
+		if err := s.load(ctx, steadied(d), s.model); err != nil {
 			return nil, err
 		}
 	}

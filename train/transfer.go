@@ -11,7 +11,8 @@ import (
 	"github.com/loopcast/loopcast/internal/estimate/model"
 )
 
-// strangersOf gives each measured CPU the geometric mean of the others' tuning, as if it had never been calibrated.
+// strangersOf gives each measured CPU a geometric mean of the others' tuning, as if it had never been calibrated.
+// Those most like it count most, as they do in a new CPU's default tuning.
 func strangersOf(datasets []*dataset.Dataset) map[string]*cost.Machine {
 	cpus := map[string]*cost.Machine{}
 	for _, d := range datasets {
@@ -29,14 +30,24 @@ func strangersOf(datasets []*dataset.Dataset) map[string]*cost.Machine {
 	for name, own := range cpus {
 		stranger := *own
 		stranger.Tuning = slices.Repeat([]float64{1}, len(own.Tuning))
-		for _, other := range slices.Sorted(maps.Keys(cpus)) {
-			for i := 0; other != name && i < len(own.Tuning); i++ {
-				stranger.Tuning[i] *= math.Pow(cpus[other].Tuning[i], 1/float64(len(cpus)-1))
+		others, total := slices.DeleteFunc(slices.Sorted(maps.Keys(cpus)), func(other string) bool { return other == name }), 0.0
+		for _, other := range others {
+			total += likeness(own, cpus[other])
+		}
+		for _, other := range others {
+			for i, factor := range cpus[other].Tuning {
+				stranger.Tuning[i] *= math.Pow(factor, likeness(own, cpus[other])/total)
 			}
 		}
 		strangers[name] = &stranger
 	}
 	return strangers
+}
+
+// likeness is 1 for CPUs with the same private caches and number of cores, and falls as they differ.
+func likeness(a, b *cost.Machine) float64 {
+	closeness := func(x, y float64) float64 { return min(x/y, y/x) }
+	return closeness(a.L1, b.L1) * closeness(a.L2, b.L2) * closeness(a.Cores, b.Cores)
 }
 
 // fitTransfer finds how much wider a CPU's ranges must be without its own tuning, as a geometric mean over the CPUs.

@@ -3,13 +3,18 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/loopcast/loopcast/accelerators"
+	"github.com/loopcast/loopcast/dataset"
+	"github.com/loopcast/loopcast/internal/lab/measure"
 	"github.com/loopcast/loopcast/internal/report"
+	"github.com/loopcast/loopcast/train"
 )
 
 type describedDevice struct {
@@ -63,18 +68,18 @@ func showDevices(out *output, specs []string) error {
 }
 
 func detectCommand() *cobra.Command {
-	out, flags, name := &output{}, &compilerFlags{}, ""
+	out, flags, name, quick := &output{}, &compilerFlags{}, "", false
 	cmd := &cobra.Command{
 		Use:     "detect",
 		Short:   "Write a device file for this machine's CPU",
-		Long:    "Write a device file for this machine's CPU, from what the system reports and a few seconds of timings. It needs a C compiler with OpenMP.",
+		Long:    "Write a device file for this machine's CPU, from what the system reports and from timings of twenty small kernels.\nIt needs a C compiler with OpenMP, and a quiet machine.",
 		Example: "  loopcast devices detect -o my-cpu.yaml",
 		Args:    cobra.NoArgs,
 		RunE: action(func(ctx context.Context, _ []string) (err error) {
 			if !out.toStdout() {
 				name = cmp.Or(name, strings.Join(strings.Fields(strings.TrimSuffix(filepath.Base(out.path), filepath.Ext(out.path))), "-"))
 			}
-			d, err := flags.detect(ctx, cmp.Or(name, detectedName))
+			d, err := flags.detect(ctx, cmp.Or(name, detectedName), quick)
 			if err != nil {
 				return err
 			}
@@ -84,16 +89,39 @@ func detectCommand() *cobra.Command {
 	out.register(cmd)
 	flags.register(cmd)
 	cmd.Flags().StringVar(&name, "name", "", "the device's `name` (default: the output file's, or this-machine)")
+	cmd.Flags().BoolVar(&quick, "quick", false, "time only the rates and delays, and leave the tuning at its default")
 	return cmd
 }
 
-func (f *compilerFlags) detect(ctx context.Context, name string) (d *accelerators.Device, err error) {
+func (f *compilerFlags) detect(ctx context.Context, name string, quick bool) (d *accelerators.Device, err error) {
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	bench, err := (&benchFlags{}).open(ctx, *f)
+	bench, err := (&benchFlags{allowLoad: true}).open(ctx, *f)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = cmp.Or(err, bench.Close()) }()
-	return bench.Detect(ctx, name)
+	if d, err = bench.Detect(ctx, name); err != nil || quick {
+		return d, err
+	}
+	return calibrateOnProbes(ctx, bench, d)
+}
+
+func calibrateOnProbes(ctx context.Context, bench *measure.Bench, d *accelerators.Device) (*accelerators.Device, error) {
+	bar, dir := newProgress(), bench.Scratch("probes")
+	defer bar.close()
+	options := measure.Options{CPU: d, Brief: os.Getenv("BRIEF") != ""}
+	options.Progress, options.Skipped = func(done, total int) { bar.update("kernels", done, total) }, func(err error) { bar.say("warning: %v", err) }
+	if _, err := bench.Dataset(ctx, dir, measure.Probes(), options); err != nil {
+		return nil, err
+	}
+	timings, err := dataset.Read(dir)
+	if err != nil {
+		return nil, errors.New("no kernel could be timed: --quick does without them")
+	}
+	done, problems, err := train.Calibrate(ctx, []*dataset.Dataset{timings}, train.CalibrateOptions{Devices: []*accelerators.Device{d}})
+	if err = cmp.Or(err, reportProblems(problems)); err != nil {
+		return nil, err
+	}
+	return done[0].Device, nil
 }

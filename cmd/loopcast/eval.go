@@ -93,6 +93,7 @@ type calibrateFlags struct {
 	output
 	specs   []string
 	fresh   bool
+	only    []string
 	holdOut part
 }
 
@@ -110,6 +111,7 @@ func calibrateCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&f.path, "output", "o", "", "write to this YAML `file` or folder, not to standard output")
 	cmd.Flags().StringArrayVar(&f.specs, "device", nil, deviceRowsUsage)
 	cmd.Flags().BoolVar(&f.fresh, "fresh", false, "start from the class's default factors, not the file's")
+	cmd.Flags().StringSliceVar(&f.only, "only", nil, "fit only the factors of these `names`")
 	partFlag(cmd, &f.holdOut, "hold-out", "leave out the Ith of N shares of the files, for eval")
 	return cmd
 }
@@ -126,7 +128,7 @@ func (f *calibrateFlags) run(ctx context.Context, args []string) error {
 			return err
 		}
 	}
-	done, problems, err := train.Calibrate(ctx, datasets, train.CalibrateOptions{Devices: devices, Fresh: f.fresh})
+	done, problems, err := train.Calibrate(ctx, datasets, train.CalibrateOptions{Devices: devices, Fresh: f.fresh, Only: f.only})
 	leftOut := reportProblems(problems)
 	if err != nil {
 		return err

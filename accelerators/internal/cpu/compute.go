@@ -59,6 +59,13 @@ var cycles = cost.Mix{
 	cost.Root: {50, 60}, cost.Erf: {50, 50}, cost.Remainder: {40, 60}, cost.RoundCall: {12, 12}, cost.Call: {100, 100},
 }
 
+// pipes gives how many operations on reals a core starts in a cycle. One that splits its widest vectors still has two for narrower work.
+func (c *model) pipes() (scalar, vector float64) {
+	widest := min(c.FP64/(c.Cores*c.Clock*c.VectorBytes/4), 4)
+	scalar = max(widest, min(2*widest, 2))
+	return scalar, min(widest*c.VectorBytes/c.vectorBytes(), scalar)
+}
+
 const smallCallCycles = 6
 
 // window is the number of instructions over which a core overlaps independent work.
@@ -76,7 +83,7 @@ func (c *model) compute(i int, l *cost.Loop, t team, v vectors) {
 		c.bill.Add(c.Machine, i, vectorItem, perCycle*vectorAmount*v.share/v.lanes)
 		c.bill.Add(c.Machine, i, crowdedItems[item.Term()], perCycle*(amount*scalar+vectorAmount*v.share/v.lanes)*t.crowding)
 	}
-	pipes := c.FP64 / (c.Cores * c.Clock * c.VectorBytes / 4)
+	scalarPipes, vectorPipes := c.pipes()
 	instructions := 1.0
 	for op := range cost.Ops {
 		for width, count := range l.Mix[op] {
@@ -89,9 +96,10 @@ func (c *model) compute(i int, l *cost.Loop, t team, v vectors) {
 			}
 			amount := count * cycles[op][width]
 			if op <= cost.Convert {
-				amount *= 2 / min(pipes, 4)
+				add(scalarItems[op][width], vectorItems[op], amount*2/scalarPipes, amount*2/vectorPipes)
+			} else {
+				add(scalarItems[op][width], vectorItems[op], amount, amount*max(2/vectorPipes, 1))
 			}
-			add(scalarItems[op][width], vectorItems[op], amount, amount)
 		}
 	}
 	reals := l.Mix.Between(cost.Add, cost.Convert)
@@ -112,6 +120,9 @@ func (c *model) compute(i int, l *cost.Loop, t team, v vectors) {
 	}
 	add(iteration, vectorIssue, 0.4, 0.2)
 	add(branch, vectorIssue, l.Branches*0.6, l.Branches)
+	if l.Unrolled > 0 {
+		c.bill.Add(c.Machine, i, unrolledScalar, perCycle*v.share*instructions/20)
+	}
 	if v.InOrder {
 		c.bill.Add(c.Machine, i, inOrderLane, perCycle*v.share)
 	}
@@ -121,6 +132,21 @@ func (c *model) compute(i int, l *cost.Loop, t team, v vectors) {
 	}
 	c.loopOverheads(i, l, t, v)
 	c.chains(i, l, t, v, instructions)
+}
+
+// movesInBulk reports whether a compiler replaces a loop by a call of memset or memcpy.
+func (c *model) movesInBulk(l *cost.Loop, t team) bool {
+	divided := t.sharing != nil && l.Depth == t.sharing.Last() && (t.sharing.Collapse > 1 || t.sharing.Chunk > 0 || t.sharing.Schedule != cost.Static)
+	return l.Obstacles&cost.OnlyMoves != 0 && l.Innermost && c.work.Toolchain.Level <= toolchain.O2 && !divided
+}
+
+func (c *model) bulk(i int, l *cost.Loop, t team) {
+	const bytesPerCycle, callCycles = 24, 12
+	for j := range l.Streams {
+		s := &l.Streams[j]
+		c.bill.Add(c.Machine, i, bulkMove, l.Iterations*s.Stores*s.Bytes/bytesPerCycle/c.Clock/t.cores)
+		c.bill.Add(c.Machine, i, bulkCall, l.Entries*s.Stores*callCycles/c.Clock/t.cores)
+	}
 }
 
 // learntSurprises is about how many unlikely outcomes a branch predictor can remember.
@@ -149,6 +175,10 @@ func (c *model) loopOverheads(i int, l *cost.Loop, t team, v vectors) {
 	load := math.Pow(l.DistinctSurprises/t.speedup/learntSurprises, 2)
 	c.bill.Add(c.Machine, i, surprise, perIteration*(1-v.share)*l.Surprises*18*load/(load+1))
 	c.bill.Add(c.Machine, i, learntSurprise, perIteration*(1-v.share)*l.Surprises*2)
+	load = math.Pow(l.DistinctChoices/t.speedup/learntSurprises, 2)
+	for kind, choices := range l.Choices {
+		c.bill.Add(c.Machine, i, choiceItems[kind], perIteration*(1-v.share)*choices*6*load/(load+1))
+	}
 }
 
 func (c *model) chains(i int, l *cost.Loop, t team, v vectors, instructions float64) {

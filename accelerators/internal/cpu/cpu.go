@@ -146,12 +146,19 @@ func (c *model) loop(i int, l *cost.Loop) {
 	line := &c.bill.Lines[i]
 	line.Active, line.Idle = t.speedup, max(1-t.speedup/min(t.threads, c.Cores*c.ThreadsPerCore), 0)
 	// Below these levels, a block's loops stay loops.
-	if chain := c.work.Toolchain; chain.Level > toolchain.O2 || chain.GCC && chain.Level == toolchain.O2 || !l.Jammed {
+	chain := c.work.Toolchain
+	switch {
+	case l.Jammed && (chain.Level == toolchain.O3 || chain.Level == toolchain.O2 && !chain.GCC):
+		if l.Innermost {
+			c.jammed(i, l, t)
+		}
+	case c.movesInBulk(l, t):
+		line.Lanes = c.vectorBytes() / 4
+		c.bulk(i, l, t)
+	default:
 		v := c.vectorise(l, t)
 		line.Lanes = 1 + (v.lanes-1)*v.share
 		c.compute(i, l, t, v)
-	} else if l.Innermost {
-		c.jammed(i, l, t)
 	}
 	c.memory(i, l, t)
 	c.contention(i, l, t)

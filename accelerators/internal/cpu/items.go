@@ -44,6 +44,12 @@ var (
 	learntSurprise = item("learnt_surprise", cost.Branching)
 	exitSurprise   = item("exit_surprise", cost.Branching)
 
+	choiceItems = [cost.ChoiceKinds]cost.Item{item("integer_choice", cost.Branching), item("real_choice", cost.Branching), item("compound_choice", cost.Branching)}
+	// unrolledScalar is part of the scalar cost of a loop that can run on vectors only once those in it are unrolled.
+	unrolledScalar = item("unrolled_scalar", cost.Issue)
+	// bulkMove and bulkCall are for a loop that has become a call of memset or memcpy.
+	bulkMove, bulkCall = item("bulk_move", cost.Issue), item("bulk_call", cost.Issue)
+
 	path       = item("path", cost.ChainTerm)
 	chase      = item("chase", cost.ChainTerm)
 	chainItems = [...]cost.Item{item("chain_add", cost.ChainTerm), item("chain_multiply", cost.ChainTerm), item("chain_slow", cost.ChainTerm),

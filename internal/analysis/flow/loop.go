@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/loopcast/loopcast/internal/base/toolchain"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
@@ -200,17 +201,30 @@ func (b *builder) closedForm(phi, after, ran *Value) *Value {
 	return b.binary(Add, b.asLong(phi.Args[0]), moved)
 }
 
-// An optimising compiler copies out a loop when the result is small.
+// An optimising compiler copies out a loop when the result is small. These are the most that any does.
 const (
 	maxUnrolledTrips = 64
 	maxUnrolledNodes = 2000
 	maxUnrolledSize  = 6000
 )
 
+// unrollLimits gives the most trips, and nodes in all, that the build's compiler copies out.
+func (b *builder) unrollLimits() (trips, nodes int) {
+	switch t := b.Code.Toolchain; {
+	case t.Level == toolchain.O0:
+		return 0, 0
+	case t.Level == toolchain.O1 || t.GCC && t.Level == toolchain.O2:
+		return 4, 40 // only where the code gets no longer
+	case t.GCC:
+		return 17, 900
+	}
+	return maxUnrolledTrips, maxUnrolledNodes
+}
+
 // unroll copies out a short loop of constant length whose first clause has run, if it is one.
 func (b *builder) unroll(n *ast.Node) bool {
 	trips, size := b.unrolledSize(n, true, 0)
-	if trips == 0 || size > maxUnrolledNodes || len(b.values) > maxUnrolledSize {
+	if _, mostNodes := b.unrollLimits(); trips == 0 || size > mostNodes || len(b.values) > maxUnrolledSize {
 		return false
 	}
 	f := b.frame
@@ -262,7 +276,7 @@ func (b *builder) unrolledSize(n *ast.Node, started bool, calls int) (trips, siz
 			start, trips = start+step, trips+1
 		}
 	}
-	if trips > maxUnrolledTrips {
+	if mostTrips, _ := b.unrollLimits(); trips > mostTrips {
 		return 0, 0
 	}
 	return trips, trips * b.copiedNodes(n.Body(), calls)

@@ -60,7 +60,12 @@ func (w *Work) Vectorise(l *Loop) (v Vectors) {
 		s := &l.Streams[i]
 		switch pattern := s.Along(l.Depth); {
 		case pattern == Fixed:
+			if s.Loads > 0 && s.Loads < 1 && l.Obstacles&MaskedLoad != 0 && !t.GCC && !l.Simd {
+				return Vectors{Hindrance: Conditional}
+			}
 			continue
+		case pattern == Near && t.GCC && !l.Simd && s.Wobbly>>l.Depth&1 == 0 && s.Strides[l.Depth] > 4*s.Bytes && s.Strides[l.Depth] <= 8*s.Bytes:
+			return Vectors{Hindrance: Scattered} // GCC finds the shuffles too dear
 		case pattern == Unit:
 			straight += s.Loads + s.Stores
 		case pattern == Near && s.Wobbly>>l.Depth&1 == 0 && s.Strides[l.Depth] <= 8*s.Bytes:

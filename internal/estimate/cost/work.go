@@ -166,6 +166,9 @@ type Loop struct {
 	Branches, Surprises float64
 	// DistinctSurprises counts those of the whole call, less the ones that an outer loop only repeats.
 	DistinctSurprises float64
+	// Choices and DistinctChoices are the same for tests that need no jump, though a compiler may still make one.
+	Choices         [ChoiceKinds]float64
+	DistinctChoices float64
 	// Divergence is the work of an iteration that takes every path that 32 neighbours take, over the mean.
 	Divergence float64
 	// Chain is the latency that each iteration adds; Path, the latency through one iteration.
@@ -190,6 +193,17 @@ type Loop struct {
 	Turns  []Turn
 	Serial float64
 }
+
+// Choice is a kind of test that picks between values. Compilers turn each into a jump more readily than the last.
+type Choice uint8
+
+// The kinds of choice. A compound one has several tests, or picks several values.
+const (
+	IntegerChoice Choice = iota
+	RealChoice
+	CompoundChoice
+	ChoiceKinds
+)
 
 // TurnKind is a reason why threads take turns.
 type TurnKind uint8

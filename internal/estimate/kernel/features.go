@@ -146,6 +146,9 @@ func (d *description) body(s *sheet, i int) {
 	d.accesses(s, l)
 	s.count(l.Branches, "branches")
 	s.count(4*l.Surprises, "surprises")
+	for kind, choices := range l.Choices {
+		s.count(4*choices, [...]string{"integer", "real", "compound"}[kind], "choices")
+	}
 	s.count(l.Divergence, "divergence")
 	for k, latency := range [...]float64{l.Chain.Add, l.Chain.Multiply, l.Chain.Slow, l.Chain.Integer, l.Chain.Memory} {
 		s.count(latency/4, "chain", [...]string{"add", "multiply", "slow", "integer", "memory"}[k])

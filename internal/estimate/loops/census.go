@@ -22,9 +22,11 @@ type census struct {
 	// registers holds the accesses to fixed elements of local arrays, which a compiler turns into variables.
 	registers []*flow.Access
 	// jumps holds the conditions that guard something which cannot be computed regardless.
-	jumps  []bool
-	arrays map[*flow.Value]int
-	roots  []*flow.Value
+	jumps []bool
+	// selects counts the values that each condition chooses between.
+	selects map[*flow.Value]int
+	arrays  map[*flow.Value]int
+	roots   []*flow.Value
 }
 
 type operation struct {
@@ -43,7 +45,8 @@ func (c *census) arrayOf(root *flow.Value) int {
 }
 
 func (a *Analysis) takeCensus() *census {
-	c := &census{uses: make([]int32, a.Size()), fused: make([]bool, a.Size()), jumps: make([]bool, a.Size()), arrays: map[*flow.Value]int{}}
+	c := &census{uses: make([]int32, a.Size()), fused: make([]bool, a.Size()), jumps: make([]bool, a.Size()),
+		selects: map[*flow.Value]int{}, arrays: map[*flow.Value]int{}}
 	a.markUses(c)
 	for _, v := range a.Values() {
 		if c.uses[v.ID] > 0 && !a.toolchainOf(v).Unfused && (v.Op == flow.Add || v.Op == flow.Sub) && v.Type.Class == flow.Real {
@@ -67,6 +70,10 @@ func (a *Analysis) takeCensus() *census {
 			} else {
 				divided[pair] = true
 			}
+		}
+		if op == cost.Select {
+			test, _ := withoutNot(v.Args[0])
+			c.selects[test]++
 		}
 		o := operation{op: op, loop: v.Loop, when: v.When}
 		if v.Type.Bytes > 4 || len(v.Args) > 0 && v.Args[0].Type.Bytes > 4 {

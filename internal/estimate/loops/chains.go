@@ -34,7 +34,8 @@ func blend(a, b cost.Latency, x, y float64) cost.Latency {
 type carrier struct {
 	from, to *flow.Value
 	delay    float64
-	inMemory bool
+	// promoted marks an element in memory that a compiler treats as a variable until the loop ends.
+	inMemory, promoted bool
 	// odds is how often an iteration really takes it from the one before.
 	odds float64
 }
@@ -81,11 +82,7 @@ func (p *profiler) findChains(l *flow.Loop) {
 			continue
 		}
 		growth := blend(a, b, c.odds/2, -c.odds/2)
-		obstacle := p.obstacleOf(c)
-		if p.feedsAnother(c, carriers) {
-			obstacle = cost.Recurrence
-		}
-		out.Obstacles |= obstacle
+		out.Obstacles |= p.obstacleOf(c, carriers)
 		if growth.Total() > out.Chain.Total() {
 			out.Chain = growth
 			out.ChainContinues = c.from.Op == flow.Phi && c.from.Args[0].Op == flow.Phi && c.from.Args[0].Step == nil
@@ -134,6 +131,9 @@ func (p *profiler) carriers(l *flow.Loop) []carrier {
 			}) || streams[store.stream].Wobbly&l.Bit() != 0 || !store.Guard.Is(1) {
 				c.delay = forwardLatency
 			}
+			c.promoted = c.delay == 0 && !store.Address.VariesIn(l) && !slices.ContainsFunc(near(traces, at), func(other trace) bool {
+				return other.Address != store.Address && compilerMayAlias(store.Access, other.Access)
+			})
 			list = append(list, c)
 		}
 	}
@@ -184,11 +184,11 @@ func (p *profiler) timeOf(v *flow.Value, l *flow.Loop, arrival map[*flow.Value]c
 	return latest
 }
 
-func (p *profiler) obstacleOf(c carrier) cost.Obstacles {
+func (p *profiler) obstacleOf(c carrier, all []carrier) cost.Obstacles {
 	switch {
-	case c.inMemory:
+	case c.inMemory && !p.newReduction(c.from).reaches(c.to), c.inMemory && !c.promoted:
 		return cost.MemoryDependence
-	case !p.newReduction(c.from).reaches(c.to), p.steering[c.from.ID] && p.locates(c.from), p.isStored(c.from):
+	case !p.newReduction(c.from).reaches(c.to), p.steering[c.from.ID] && p.locates(c.from), p.isStored(c.from), p.feedsAnother(c, all):
 		return cost.Recurrence
 	case c.from.Type.Class == flow.Real:
 		return cost.RealReduction | kindOfTotal(c)
@@ -214,7 +214,7 @@ func (p *profiler) locates(phi *flow.Value) bool {
 
 // feedsAnother reports whether another carried value is worked out from a variable as it runs.
 func (p *profiler) feedsAnother(c carrier, all []carrier) bool {
-	if c.inMemory || len(all) < 2 {
+	if len(all) < 2 {
 		return false
 	}
 	search := p.newReduction(c.from)

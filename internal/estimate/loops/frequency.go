@@ -151,10 +151,7 @@ func (s *sampler) oddsOf(guard *flow.Value) *weights {
 			doubt = stateDoubt
 		} else if origin&fromData != 0 {
 			// An author writes a threshold that the real data falls on both sides of.
-			test := guard
-			if test.Op == flow.Not {
-				test = test.Args[0]
-			}
+			test, _ := withoutNot(guard)
 			doubt = dataDoubt
 			if (test.Op == flow.Less || test.Op == flow.LessEq) && origin&carried == 0 && slices.Min(values[:]) == slices.Max(values[:]) {
 				doubt = oneSidedDoubt

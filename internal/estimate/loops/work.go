@@ -144,34 +144,55 @@ func (p *profiler) countOperations() {
 func (p *profiler) countBranches(l *flow.Loop) {
 	out, seen := &p.Work.Loops[l.Index], map[*flow.Value]bool{}
 	for _, branch := range l.Branches {
-		test := branch.Cond
-		if test.Op == flow.Not {
-			test = test.Args[0]
-		}
+		test, _ := withoutNot(branch.Cond)
 		// A compiler moves a test that does not change out of the loop.
 		if seen[test] || l.Depth == 0 || !test.VariesIn(l) {
 			continue
 		}
 		seen[test] = true
+		surprises, distinct := p.surprisesOf(l, branch.Guard, test)
 		if branch.Node.Kind == ast.Switch {
 			out.Obstacles |= cost.Switch
 		} else if !p.census.jumps[test.ID] {
+			if kind, chooses := p.choiceOf(l, branch, test); chooses {
+				out.Choices[kind] += surprises
+				out.DistinctChoices += distinct
+			}
 			continue
 		}
-		reached, odds := p.share(l, branch.Guard), p.share(l, test)
-		out.Branches += reached
-		if origin := p.natures[test.ID]; origin&(fromData|hashed) != 0 && test.Op != flow.And && test.Op != flow.Or {
-			out.Surprises += reached * min(odds, 1-odds)
-			distinct := reached * min(odds, 1-odds) * out.Iterations
-			for outer := l.Parent(); outer.Depth > 0 && !test.VariesIn(outer); outer = outer.Parent() {
-				distinct /= max(p.Work.Loops[outer.Index].Trips(), 1)
-			}
-			out.DistinctSurprises += distinct * p.variedCalls()
-		}
+		out.Branches += p.share(l, branch.Guard)
+		out.Surprises += surprises
+		out.DistinctSurprises += distinct
 	}
 	if out.Estimated && out.Uneven && len(l.Exits) == 0 {
 		out.Surprises, out.DistinctSurprises = out.Surprises+1/max(out.Trips(), 1), out.DistinctSurprises+out.Entries
 	}
+}
+
+// surprisesOf counts how often a test on data goes the less likely way: in an iteration, and in the call without what outer loops repeat.
+func (p *profiler) surprisesOf(l *flow.Loop, guard, test *flow.Value) (each, distinct float64) {
+	if p.natures[test.ID]&(fromData|hashed) == 0 || test.Op == flow.And || test.Op == flow.Or {
+		return 0, 0
+	}
+	odds := p.share(l, test)
+	each = p.share(l, guard) * min(odds, 1-odds)
+	distinct = each * p.Work.Loops[l.Index].Iterations
+	for outer := l.Parent(); outer.Depth > 0 && !test.VariesIn(outer); outer = outer.Parent() {
+		distinct /= max(p.Work.Loops[outer.Index].Trips(), 1)
+	}
+	return each, distinct * p.variedCalls()
+}
+
+// choiceOf classifies a test that needs no jump. One that has become a minimum or a maximum chooses nothing.
+func (p *profiler) choiceOf(l *flow.Loop, branch flow.Branch, test *flow.Value) (kind cost.Choice, chooses bool) {
+	selects := p.census.selects[test]
+	switch {
+	case branch.Node.Kind == ast.Binary, selects > 1, selects == 1 && branch.Guard.VariesIn(l):
+		return cost.CompoundChoice, true
+	case len(test.Args) > 0 && test.Args[0].Type.Class == flow.Real:
+		return cost.RealChoice, selects > 0
+	}
+	return cost.IntegerChoice, selects > 0
 }
 
 // largestJammed is as many iterations as GCC and Clang unroll whole, once they are vectorised.

@@ -47,7 +47,7 @@ func (s *sitting) buildFile(ctx context.Context, source Source, program string) 
 		}
 		if j.err == nil && len(j.trials) > 0 && s.Reports {
 			// A report holds for all sizes, so one row carries it.
-			j.trials[0].rows[0].Loops, j.err = s.report(ctx, fn, source, j.program)
+			j.trials[0].rows[0].Loops, j.err = s.report(ctx, fn, source, j.stored.contents[j.stored.file], j.program)
 		}
 		if j.err != nil {
 			j.err = skipped(fn, "", j.err)

@@ -91,6 +91,9 @@ func (b *Bench) Optimisations() []string {
 // Close removes the scratch directory.
 func (b *Bench) Close() error { return os.RemoveAll(b.dir) }
 
+// Scratch is a path that Close removes.
+func (b *Bench) Scratch(name string) string { return b.path(name) }
+
 func (b *Bench) path(name string) string { return filepath.Join(b.dir, name) }
 
 func (b *Bench) compile(ctx context.Context, args ...string) error {

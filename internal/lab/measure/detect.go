@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,6 +21,20 @@ const (
 	reachedArithmetic = 0.95
 	reachedBandwidth  = 0.8
 )
+
+// probeKernels are those of the suite whose timings say most about the rest. They were picked one by one, each
+// to shrink most the variance that a linearised calibration leaves in its predictions for the training kernels.
+var probeKernels = strings.Fields(`multiplicative_nmf_rounds token_grad_scatter hemisphere_sky_visibility bootstrap_mean_spread
+	fractional_pnorm_gap gemvt_column_walk intdiv_by_variable yee_curl_structs diode_curve_bisection byte_heat_torus
+	edge_stopping_diffusion complex_shift_richardson roadmap_all_pairs random_table_gather sinegordon_sheet_kick
+	oriented_cell_bins genz_cube_midpoint ragged_bag_mean rotary_pair_twist fingerprint_tanimoto_grid`)
+
+// Probes returns the few kernels that are enough to calibrate a CPU roughly.
+func Probes() []Source {
+	return slices.DeleteFunc(Suite(), func(s Source) bool {
+		return !slices.Contains(probeKernels, strings.TrimSuffix(path.Base(s.Path), ".c"))
+	})
+}
 
 // KnownOrDetect loads a dataset's own file for a device, so that a resumed run keeps it, or else detects one.
 func (b *Bench) KnownOrDetect(ctx context.Context, dir, name string) (*accelerators.Device, error) {

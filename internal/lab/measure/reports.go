@@ -11,7 +11,6 @@ import (
 
 	"github.com/loopcast/loopcast/dataset"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
-	"github.com/loopcast/loopcast/internal/syntax/ast"
 )
 
 var (
@@ -21,7 +20,10 @@ var (
 )
 
 // report compiles a function as it is written, and says what the compiler made of each of its innermost loops.
-func (b *Bench) report(ctx context.Context, fn *unit.Function, source Source, program string) (reports []dataset.LoopReport, err error) {
+// The lines are those of stored, which is the function's file with its variants and whatever they need above it.
+func (b *Bench) report(ctx context.Context, fn *unit.Function, source Source, stored []byte, program string) (reports []dataset.LoopReport, err error) {
+	above, _, _ := bytes.Cut(stored, []byte(fn.Def.Span.Text()))
+	shift := 1 + bytes.Count(above, []byte("\n")) - fn.Def.Line()
 	input, assembly := b.path(program+"-plain"+filepath.Ext(source.Path)), b.path(program+".s")
 	if err := os.WriteFile(input, fn.Unit.Source.Text, 0o600); err != nil {
 		return nil, err
@@ -37,20 +39,16 @@ func (b *Bench) report(ctx context.Context, fn *unit.Function, source Source, pr
 		if len(l.Children) > 0 || l.Via != nil {
 			continue
 		}
-		first, last := l.Node.Line(), lastLine(l.Node)
+		first, last := l.Node.Line(), l.Node.Span.EndLine()
 		// GCC names a shared loop by a line of its body, and Clang by that of its directive.
 		inLoop := func(line int) bool { return first-len(l.Directives()) <= line && line <= last }
-		r := dataset.LoopReport{Line: first, Vectorised: slices.ContainsFunc(vectorised, inLoop)}
+		r := dataset.LoopReport{Line: first + shift, Vectorised: slices.ContainsFunc(vectorised, inLoop)}
 		for line := first; line <= last; line++ {
 			r.Instructions += instructions[line]
 		}
 		reports = append(reports, r)
 	}
 	return reports, err
-}
-
-func lastLine(n *ast.Node) int {
-	return n.Line() + bytes.Count(n.Span.Source.Text[n.Span.Start:n.Span.End], []byte("\n"))
 }
 
 func vectorisedLines(remarks []byte) (lines []int) {
