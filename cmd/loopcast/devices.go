@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -110,7 +109,7 @@ func (f *compilerFlags) detect(ctx context.Context, name string, quick bool) (d 
 func calibrateOnProbes(ctx context.Context, bench *measure.Bench, d *accelerators.Device) (*accelerators.Device, error) {
 	bar, dir := newProgress(), bench.Scratch("probes")
 	defer bar.close()
-	options := measure.Options{CPU: d, Brief: os.Getenv("BRIEF") != ""}
+	options := measure.Options{CPU: d, Brief: true}
 	options.Progress, options.Skipped = func(done, total int) { bar.update("kernels", done, total) }, func(err error) { bar.say("warning: %v", err) }
 	if _, err := bench.Dataset(ctx, dir, measure.Probes(), options); err != nil {
 		return nil, err

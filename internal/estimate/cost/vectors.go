@@ -117,8 +117,7 @@ func firstHindrance(l *Loop, t toolchain.Toolchain) Hindrance {
 		return HasAtomic
 	case has(Reloads), has(Uncheckable) && !l.Simd:
 		return MayOverlap
-	// GCC makes one scalar call of a sine and a cosine.
-	case l.ScalarCalls(t) > 0, t.GCC && l.Mix.Of(Trig) > 1, t.GCC && l.Mix[ConstDivide][1] > 0:
+	case l.ScalarCalls(t) > 0, t.GCC && l.Mix[ConstDivide][1] > 0:
 		return HasCall
 	case has(MaskedNarrow), has(MaskedStore|MaskedLoad) && t.Instructions >= toolchain.SSE4 && t.GCC, has(MayTrap) && t.GCC && !t.NoTraps:
 		return Conditional

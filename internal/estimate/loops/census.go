@@ -57,7 +57,7 @@ func (a *Analysis) takeCensus() *census {
 			}
 		}
 	}
-	divided := map[[2]*flow.Value]bool{}
+	divided, angles := map[[2]*flow.Value]bool{}, map[*flow.Value]bool{}
 	for _, v := range a.Values() {
 		op, counted := a.classify(v, c)
 		if !counted || c.uses[v.ID] == 0 || c.fused[v.ID] {
@@ -70,6 +70,13 @@ func (a *Analysis) takeCensus() *census {
 			} else {
 				divided[pair] = true
 			}
+		}
+		// GCC makes one scalar call for a sine and a cosine, which takes a little longer than either.
+		if op == cost.Trig && a.toolchainOf(v).GCC {
+			if angles[v.Args[0]] {
+				op = cost.RoundCall
+			}
+			angles[v.Args[0]] = true
 		}
 		if op == cost.Select {
 			test, _ := withoutNot(v.Args[0])
