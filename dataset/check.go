@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
@@ -135,7 +136,7 @@ func (c *checker) files(ctx context.Context, d *Dataset, side []*Dataset) error 
 
 // checkSizes notes in enough each function and list of names that leaves no size to be invented.
 func checkSizes(d *Dataset, fn *unit.Function, row Row, enough map[string]bool) (err error) {
-	defer unit.Guard(row.File, &err)
+	defer guard.File(row.File, &err)
 	if err := unit.CheckGiven([]*unit.Function{fn}, row.Set); err != nil {
 		return err
 	}

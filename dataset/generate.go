@@ -18,6 +18,7 @@ import (
 
 	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
@@ -134,7 +135,7 @@ const (
 
 func (g *generator) kernel(index int) (rows []Row, err error) {
 	made := synth.Kernel(g.Seed, index)
-	defer unit.Guard(made.Name, &err)
+	defer guard.File(made.Name, &err)
 	random := rand.New(rand.NewPCG(g.Seed, uint64(index)+1<<40))
 	name := filepath.Join("kernels", made.Name+".c")
 	read := func(text []byte) (*unit.Unit, error) {

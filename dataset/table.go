@@ -22,7 +22,7 @@ import (
 
 // columns lists those that loopcast knows, in the order in which it writes them.
 var columns = []string{"file", "function", "set", "flags", "device", "threads", "seconds", "group", "resident", "variant", "family",
-	"min_seconds", "max_seconds", "repeats", "run", "source", "machine", "compiler", "cc", "pace_seconds", "loops"}
+	"min_seconds", "max_seconds", "repeats", "run", "source", "machine", "compiler", "cc", "pace_seconds", "loop_reports"}
 
 var required = []string{"file", "device", "seconds"}
 
@@ -215,7 +215,7 @@ func (t *table) set(row *Row, column, field string) (err error) {
 		row.Slowest, err = t.number(field)
 	case "pace_seconds":
 		row.Pace, err = t.number(field)
-	case "loops":
+	case "loop_reports":
 		row.Loops, err = parseReports(field)
 	case "resident":
 		word := strings.ToLower(field)

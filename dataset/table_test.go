@@ -95,6 +95,18 @@ func TestBadRowsAreNamedAndTheRestAreRead(t *testing.T) {
 	}
 }
 
+func TestPaceAndReportsAreKept(t *testing.T) {
+	dir, rows := t.TempDir(), []Row{{File: "a.c", Device: "l4", Seconds: 1, Pace: 1.1e-5, Loops: []LoopReport{{3, true, 40}, {9, false, 0}}}}
+	require.NoError(t, Write(dir, rows))
+	assert.Equal(t, rows, goodRows(t, dir))
+	for _, report := range []string{"3:vector", "3:wide:4", "0:scalar:4", "3:vector:4:5", "3:vector:-4"} {
+		d, err := Read(withTable(t, "file,device,seconds,loop_reports\na.c,l4,1,"+report+"\n"))
+		require.NoError(t, err)
+		require.Len(t, d.Problems, 1, report)
+		assert.ErrorContains(t, d.Problems[0], `:2: loop_reports: "`+report+`" is not a line`)
+	}
+}
+
 func TestAPointAmongDecimalCommasIsNotGuessed(t *testing.T) {
 	d, err := Read(withTable(t, "file;device;seconds\na.c;l4;0,5\nb.c;l4;1.234\n"))
 	require.NoError(t, err)

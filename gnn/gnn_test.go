@@ -41,6 +41,13 @@ func randomExample(t testing.TB, random *rand.Rand, group int) Example {
 	return Example{Sample: s, LogTotal: math.Log(1 + marked), DirectWeight: 1, CorrectingWeight: float32(group % 2), Group: group}
 }
 
+// labelledExample's flag says whether its total is large, and its amount is that total's logarithm.
+func labelledExample(t testing.TB, random *rand.Rand) Example {
+	e := randomExample(t, random, 1+2*random.IntN(3))
+	e.Tags, e.Group, e.Labels = []int{2}, 0, []Label{{Part: 1, Flag: e.LogTotal > 2, Amount: float32(e.LogTotal)}}
+	return e
+}
+
 func randomBatch(t testing.TB, seed uint64, size int) (batch []Example) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	for i := range size {
@@ -63,6 +70,7 @@ var regularised = Regularisation{Dropout{Sparse: 0.3, Features: 0.2, Hidden: 0.2
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	trainer := newTrainer(t, Settings{Ranking: 0.3, Direct: regularised, Correcting: regularised, SparseFeatures: 3})
 	n, random, batch := trainer.network, rand.New(rand.NewPCG(5, 5)), randomBatch(t, 1, 9)
+	batch = append(batch, labelledExample(t, random))
 	for i := range n.weights {
 		n.weights[i] += float32(random.NormFloat64()) * 0.05 // the outputs start at zero, which would hide every other gradient
 	}
@@ -77,7 +85,8 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		require.NoError(t, err)
 		return loss
 	}
-	lossAt(block{}, nil, 0)
+	// The loss is a 32-bit number, of which the last two bits are noise.
+	rounding := lossAt(block{}, nil, 0) / (1 << 21)
 	gradient := slices.Clone(trainer.workers[0].gradient)
 	for i, b := range n.layout.blocks {
 		// Along the gradient itself, the slope is its length; a random direction would drown in rounding.
@@ -89,7 +98,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		require.Positive(t, length, "block %d has no gradient", i)
 		step := float32(min(0.004/length, 0.008) / length)
 		slope := (lossAt(b, direction, step) - lossAt(b, direction, -step)) / (2 * float64(step) * length)
-		assert.InDelta(t, length, slope, 0.03*length+1e-4, "block %d", i)
+		assert.InDelta(t, length, slope, 0.03*length+rounding/(2*float64(step)*length), "block %d", i)
 	}
 }
 
@@ -124,6 +133,28 @@ func TestTrainingLearnsFromTheGraph(t *testing.T) {
 		require.NoError(t, err)
 	}
 	assert.Less(t, meanError(), before/4)
+}
+
+func TestLabelsTeachTheTrunk(t *testing.T) {
+	trainer, random := newTrainer(t, Settings{}), rand.New(rand.NewPCG(3, 3))
+	tokens := slices.Clone(trainer.network.layout.tokens.of(trainer.network.weights))
+	var losses []float64
+	for step := range 200 {
+		batch := make([]Example, 16)
+		for i := range batch {
+			batch[i] = labelledExample(t, random)
+		}
+		loss, _, err := trainer.Step(batch, 0.005*(1-float64(step)/200))
+		require.NoError(t, err)
+		losses = append(losses, loss)
+	}
+	assert.Less(t, slices.Max(losses[190:]), losses[0]/3)
+	assert.NotEqual(t, tokens, trainer.network.layout.tokens.of(trainer.network.weights))
+
+	wrong := labelledExample(t, random)
+	wrong.Labels[0].Part = wrong.Parts
+	_, _, err := trainer.Step([]Example{wrong}, 0.01)
+	assert.ErrorContains(t, err, "a part that it lacks")
 }
 
 func TestSameSeedAndWorkersGiveTheSameWeights(t *testing.T) {
@@ -168,6 +199,10 @@ func TestMoreTagsChangeNoPrediction(t *testing.T) {
 	got, err := grown.Predict(batch[3].Sample, Correcting)
 	require.NoError(t, err)
 	assert.Equal(t, want, got)
+
+	shrunk, err := grown.WithTags(testConfig.Tags)
+	require.NoError(t, err)
+	assert.Equal(t, trainer.network.weights, shrunk.weights)
 }
 
 func TestSamplesThatDoNotFitAreRefused(t *testing.T) {

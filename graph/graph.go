@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/base/sizes"
 	"github.com/loopcast/loopcast/internal/estimate/loops"
@@ -70,7 +71,7 @@ type Edge struct {
 // Build makes a function's graph.
 func Build(file *parser.File, options Options) (out *Graph, err error) {
 	u := unit.New(opaque.Open(file), nest.Settings{})
-	defer unit.Guard(u.Source.Name, &err)
+	defer guard.File(u.Source.Name, &err)
 	fn, err := u.Choose(options.Function)
 	if err = cmp.Or(err, sizes.Check(options.Set), sizes.Check(options.Defaults)); err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/base/toolchain"
 	"github.com/loopcast/loopcast/internal/syntax/ast"
@@ -55,7 +56,8 @@ func ParseFile(path string, options Options) (*File, error) {
 
 // Parse parses source. name appears in messages, and locates headers included with quotes.
 // It fails if the source is not text, is past a limit, or has errors and no readable function.
-func Parse(name string, source []byte, options Options) (*File, error) {
+func Parse(name string, source []byte, options Options) (_ *File, err error) {
+	defer guard.File(name, &err)
 	settings, resolved, err := options.build(options.Flags)
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/base/sizes"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
@@ -43,7 +44,7 @@ func (p *Predictor) newAdviser(source Source, options AdviseOptions) (*adviser, 
 
 // Advise ranks the safe changes and the devices for each loop nest of a file.
 func (p *Predictor) Advise(ctx context.Context, source Source, options AdviseOptions) (advice *Advice, err error) {
-	defer unit.Guard(source.Path, &err)
+	defer guard.File(source.Path, &err)
 	a, err := p.newAdviser(source, options)
 	if err != nil {
 		return nil, err
@@ -63,7 +64,7 @@ func (p *Predictor) Advise(ctx context.Context, source Source, options AdviseOpt
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, fn := range functions {
 		group.Go(func() (err error) {
-			defer unit.Guard(source.Path, &err)
+			defer guard.File(source.Path, &err)
 			regions[i], err = a.function(ctx, fn)
 			return err
 		})
@@ -104,7 +105,7 @@ func (a *adviser) function(ctx context.Context, fn *unit.Function) ([]Region, er
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, site := range sites {
 		group.Go(func() (err error) {
-			defer unit.Guard(fn.Unit.Source.Name, &err)
+			defer guard.File(fn.Unit.Source.Name, &err)
 			regions[i], err = a.newSearch(inner, fn, site).region()
 			return err
 		})

@@ -9,6 +9,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/counts"
@@ -33,7 +34,7 @@ type LinkOptions struct {
 // Link reads some files as one program, and returns them in the same order for Advise, Score and Place.
 // Those then follow calls and sizes across the files. A file that cannot be read is left out, and fails when it is asked about.
 func (p *Predictor) Link(ctx context.Context, sources []Source, options LinkOptions) (linked []Source, err error) {
-	defer unit.Guard("linking", &err)
+	defer guard.File("linking", &err)
 	start := unit.Start{Entry: options.Entry, Args: slices.Clone(options.Args)}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))

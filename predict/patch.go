@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/base/opaque"
-	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/rewrite/emit"
 )
 
@@ -78,7 +78,7 @@ func (a *Advice) Apply(choices []Choice) []byte {
 // Check reads the text that Apply gives, and fails unless that says what the choices were meant to. It is a backstop:
 // a failure is a bug in loopcast, and the patch must not be used.
 func (a *Advice) Check(choices []Choice) (err error) {
-	defer unit.Guard(a.Path(), &err)
+	defer guard.File(a.Path(), &err)
 	choices = a.Own(choices)
 	if len(choices) == 0 {
 		return nil

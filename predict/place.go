@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/placement"
@@ -83,7 +84,7 @@ type placer struct {
 
 // Place assigns each kernel of a function to a device so that the total, transfers included, is least.
 func (p *Predictor) Place(ctx context.Context, source Source, options PlaceOptions) (out *Placement, err error) {
-	defer unit.Guard(source.Path, &err)
+	defer guard.File(source.Path, &err)
 	a, err := p.newAdviser(source, AdviseOptions{Set: options.Set, Devices: options.Devices, Threads: options.Threads, Precision: options.Precision,
 		Objective: options.Objective, Resident: true})
 	if err != nil {

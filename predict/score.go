@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/base/sizes"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
@@ -75,7 +76,7 @@ func assumptionsOf(z *kernel.Sized) []string {
 
 // Score predicts one time.
 func (p *Predictor) Score(ctx context.Context, r Request) (score *Score, err error) {
-	defer unit.Guard(r.Path, &err)
+	defer guard.File(r.Path, &err)
 	run, err := newRun(r.Threads, r.Precision)
 	err = cmp.Or(err, ctx.Err(), sizes.Check(r.Set))
 	if err != nil {
@@ -192,7 +193,7 @@ func (s *parsed) subject(fn *unit.Function, line int, variant string, overridden
 }
 
 func (c *cachedSubject) build(fn *unit.Function, line int, variant string, overridden map[string]bool) (err error) {
-	defer unit.Guard(fn.Unit.Source.Name, &err)
+	defer guard.File(fn.Unit.Source.Name, &err)
 	var recipe schedule.Recipe
 	if variant != "" && variant != portVariant {
 		recipe, err = schedule.ParseRecipe(variant)

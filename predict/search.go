@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
@@ -360,7 +361,7 @@ func (s *search) onEveryDevice() {
 	others := s.fork()
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		defer unit.Guard(s.fn.Unit.Source.Name, &err)
+		defer guard.File(s.fn.Unit.Source.Name, &err)
 		others.onDevices(func(m *cost.Machine) bool { return m.Class != cost.CPU })
 		return others.err
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/base/toolchain"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
@@ -139,7 +140,7 @@ func (c *sourceCache) entry(key [sha256.Size]byte, size int, stale *parsed) (*pa
 }
 
 func (c *sourceCache) parse(entry *parsed, s Source) {
-	defer unit.Guard(s.Path, &entry.err)
+	defer guard.File(s.Path, &entry.err)
 	entry.headers = map[string][]byte{}
 	// The caller may reuse its buffer, and the tree points into the text.
 	entry.file, entry.err = parser.Parse(

@@ -69,6 +69,48 @@ func TestGCCLeavesBareStridesScalar(t *testing.T) {
 	}
 }
 
+func TestCompilersDifferInWhatTheyUnrollAndPromote(t *testing.T) {
+	const short, long = "for (int i = 0; i < n; i++) for (int k = 0; k < 8; k++) ", "for (int i = 0; i < n; i++) for (int k = 0; k < 32; k++) "
+	const taps = "for (int i = 0; i < n; i++) for (int k = 0; k < n; k++) a[i] += b[i + k];"
+	for _, c := range []struct{ pointer, body, flags, reason string }{
+		{"restrict", short + "a[i] = a[i] * b[k] + 1;", "--cc=gcc -O3", "unrolled whole"},
+		{"restrict", short + "a[i] = a[i] * b[k] + 1;", "--cc=gcc -O2", "iteration"},
+		{"restrict", long + "a[i] = a[i] * b[k] + 1;", "--cc=gcc -O3", "iteration"},
+		{"restrict", long + "a[i] = a[i] * b[k] + 1;", "--cc=clang -O3", "unrolled whole"},
+		{"restrict", taps, "--cc=gcc -O3", ""},
+		{"", taps, "--cc=gcc -O3", "total"},
+	} {
+		code := fmt.Sprintf("void f(int n, int *%s a, int *b) { %s }", c.pointer, c.body)
+		path := filepath.Join(testkit.Write(t, t.TempDir(), map[string]string{"a.c": code}), "a.c")
+		loops, _, err := inspect.File(testkit.File(t, path, strings.Fields(c.flags)...), "", unit.Given{}, 1)
+		require.NoError(t, err)
+		inner := loops[0].Loops[0]
+		assert.Equal(t, c.reason == "", inner.Vectorised, "%s %s", code, c.flags)
+		assert.Contains(t, inner.VectorReason, c.reason, "%s %s", code, c.flags)
+	}
+}
+
+func TestWhatGCCTurnsIntoOneCallCostsLess(t *testing.T) {
+	const each = "for (int i = 0; i < n; i++) "
+	for _, pair := range [][2]string{{"a[i] = 0;", "a[i] = i;"}, {"a[i] = sinf(b[i]) * cosf(b[i]);", "a[i] = sinf(b[i]) * cosf(a[i]);"}} {
+		p := load(t, "analytic")
+		assert.Less(t, scoreUnder(t, p, each+pair[0], "--cc=gcc -O2").Seconds, 0.9*scoreUnder(t, p, each+pair[1], "--cc=gcc -O2").Seconds, pair[0])
+	}
+}
+
+func TestHalfRateVectorsDoNotSlowScalarCode(t *testing.T) {
+	half := filepath.Join(testkit.Write(t, t.TempDir(), map[string]string{"half.yaml": "version: 1\nextends: zen3-2\nfp64: 51.2 GFLOP/s\nfp32: 102.4 GFLOP/s\n"}), "half.yaml")
+	const code = "void f(int n, double *restrict a) { for (int i = 0; i < n; i++) { double x = a[i]; a[i] = x * x * x * x * x * x * x * x * x; } }"
+	slowdown := func(flags ...string) float64 {
+		p, r := load(t, "analytic"), predict.Request{Source: predict.Source{Text: []byte(code), Flags: flags}, Set: map[string]float64{"n": 2000}, Device: "zen3-2"}
+		whole := score(t, p, r).Seconds
+		r.Device = half
+		return score(t, p, r).Seconds / whole
+	}
+	assert.InDelta(t, 1, slowdown("--cc=gcc", "-O2"), 1e-6)
+	assert.Greater(t, slowdown("--cc=gcc", "-O3", "-march=native"), 1.1)
+}
+
 func TestMembersThatNoStoreReachesCostNothing(t *testing.T) {
 	const nest = "for (int i = 0; i < 5000; i++) for (int j = 0; j < %s; j++) %s[i * %[1]s + j] += 1; }"
 	p := load(t, "analytic")

@@ -65,7 +65,7 @@ graphs() {
 	subset cpus "\$4 != \"h100-sxm\""
 	mkdir unreported
 	ln -s ../written/kernels unreported/kernels
-	sed '1s/,loops$/,ignored/' written/measurements.csv >unreported/measurements.csv
+	sed '1s/,loop_reports$/,ignored/' written/measurements.csv >unreported/measurements.csv
 	for choice in "unreported --layers 0" unreported written "written --graph values"; do
 		# shellcheck disable=SC2086 # choice is a folder and flags
 		train cpus $choice --hold-out 1/3 --epochs 8 -o model

@@ -14,7 +14,7 @@ cp "$top"/testdata/measured/train/kernels/*.c "$top"/testdata/measured/extra/ker
 cp "$top"/internal/lab/measure/suite/*/*.c "$out/sources"
 
 measure() {
-  "$loopcast" dataset measure --no-config --brief --sizes 2 --timeout 2s --device "$device" --run "round-$first-$round" "$@" </dev/null
+  "$loopcast" dataset measure --no-config --brief --reports --sizes 2 --timeout 2s --device "$device" --run "round-$first-$round" "$@" </dev/null
 }
 
 first=$seed

@@ -63,3 +63,33 @@ func TestCalibrateNeedsTimings(t *testing.T) {
 	_, _, err = Calibrate(t.Context(), []*dataset.Dataset{asTimings(d, 1)}, CalibrateOptions{Devices: []*accelerators.Device{builtIn(t, "l4")}})
 	assert.ErrorContains(t, err, "no usable measured row for l4")
 }
+
+func TestCalibrateCanHoldFactors(t *testing.T) {
+	d := asTimings(labelled(t, 6, 1, builtIn(t, "grace")), 3)
+	done, _, err := Calibrate(t.Context(), []*dataset.Dataset{d}, CalibrateOptions{Only: []string{"fork"}})
+	require.NoError(t, err)
+	before, after := opaque.Open(builtIn(t, "grace")).Tuning, opaque.Open(done[0].Device).Tuning
+	for _, item := range cost.Items(cost.CPU) {
+		if item.Name() == "fork" {
+			assert.Greater(t, after[item], 2*before[item])
+		} else {
+			assert.InEpsilon(t, before[item], after[item], 0.01, item.Name())
+		}
+	}
+	_, _, err = Calibrate(t.Context(), []*dataset.Dataset{d}, CalibrateOptions{Only: []string{"spoon"}})
+	assert.ErrorContains(t, err, `a factor named "spoon"`)
+}
+
+func TestASlowPaceIsTakenOutOfATime(t *testing.T) {
+	d := &dataset.Dataset{}
+	for _, pace := range []float64{1, 1, 1, 1.5, 50, 0} {
+		d.Rows = append(d.Rows, dataset.Row{Device: "a", Threads: 1, Seconds: 1, Pace: pace})
+	}
+	d.Rows = append(d.Rows, dataset.Row{Device: "b", Threads: 1, Seconds: 1, Pace: 9})
+	var seconds []float64
+	for _, row := range steadied(d).Rows {
+		seconds = append(seconds, row.Seconds)
+	}
+	assert.InDeltaSlice(t, []float64{1, 1, 1, 0.85, 0.76, 1, 1}, seconds, 0.005)
+	assert.Equal(t, 1.0, d.Rows[3].Seconds, "the caller's rows must stay as they were")
+}

@@ -75,6 +75,23 @@ func TestTheSameSeedAndWorkersGiveTheSameModel(t *testing.T) {
 	assert.Equal(t, model.Hybrid, m.DefaultPredictor())
 }
 
+func TestReportsAreTrainedOnAndLeaveAPlainModel(t *testing.T) {
+	timings := asTimings(labelled(t, 8, 2, builtIn(t, "power9")), 2)
+	unreported := judged(t, fitted(t, tinyOptions(), timings), model.Hybrid, timings)
+	for i := range timings.Rows {
+		for line := range 30 {
+			timings.Rows[i].Loops = append(timings.Rows[i].Loops, dataset.LoopReport{Line: line + 1, Vectorised: line%2 == 0, Instructions: 10 * line})
+		}
+	}
+	assert.NotEqual(t, unreported.Points, judged(t, fitted(t, tinyOptions(), timings), model.Hybrid, timings).Points)
+}
+
+func TestTheGraphOfValuesLearnsTheFormulas(t *testing.T) {
+	options := Options{Detail: "values", Epochs: 6, Width: 16, Layers: 2, Workers: 2}
+	unseen := labelled(t, 24, 2, builtIn(t, "grace"))
+	assert.Less(t, judged(t, fitted(t, options, labelled(t, 96, 1, builtIn(t, "grace"))), model.Graph, unseen).Figures["error_factor"], 1.4)
+}
+
 func TestFineTuningLearnsADeviceAndForgetsNoOther(t *testing.T) {
 	old := asTimings(labelled(t, 12, 1, builtIn(t, "grace"), builtIn(t, "l4")), 1.3)
 	base := fitted(t, tinyOptions(), old)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/dataset"
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/base/sizes"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
@@ -97,7 +98,7 @@ type caseReader struct {
 const maxSized = 256
 
 func (r *caseReader) read(row dataset.Row, m *cost.Machine, visit func(*kernel.Case) error) (err error) {
-	defer unit.Guard(row.File, &err)
+	defer guard.File(row.File, &err)
 	fn, err := r.unit.Choose(row.Function)
 	if err != nil {
 		return err

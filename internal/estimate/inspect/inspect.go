@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/loopcast/loopcast/internal/analysis/flow"
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/counts"
 	"github.com/loopcast/loopcast/internal/estimate/diagnosis"
@@ -67,7 +68,7 @@ func describeFault(fn *unit.Function, f faults.Fault) Fault {
 
 // Strays lists the faults that are in no loop, of one function, or of all if name is empty.
 func Strays(u *unit.Unit, name string) (list []Fault, err error) {
-	defer unit.Guard(u.Source.Name, &err)
+	defer guard.File(u.Source.Name, &err)
 	for _, fn := range u.Own(name) {
 		for _, fault := range fn.FaultsIn() {
 			list = append(list, describeFault(fn, fault))
@@ -78,7 +79,7 @@ func Strays(u *unit.Unit, name string) (list []Fault, err error) {
 
 // File describes the loops of one function, or of all if name is empty. It warns of given sizes that none uses.
 func File(u *unit.Unit, name string, given unit.Given, threads int) (list []Loop, unused []parser.Warning, err error) {
-	defer unit.Guard(u.Source.Name, &err)
+	defer guard.File(u.Source.Name, &err)
 	functions, err := u.Selected(name)
 	if err != nil {
 		return nil, nil, err

@@ -185,10 +185,12 @@ func (p *profiler) timeOf(v *flow.Value, l *flow.Loop, arrival map[*flow.Value]c
 }
 
 func (p *profiler) obstacleOf(c carrier, all []carrier) cost.Obstacles {
+	// A product that is then added to is a recurrence, so only the last step may multiply.
+	reduces := p.newReduction(c.from).reaches(c.to) || c.to.Op == flow.Mul && slices.Contains(c.to.Args, c.from) && p.census.uses[c.to.ID] <= 2
 	switch {
-	case c.inMemory && !p.newReduction(c.from).reaches(c.to), c.inMemory && !c.promoted:
+	case c.inMemory && !(c.promoted && reduces):
 		return cost.MemoryDependence
-	case !p.newReduction(c.from).reaches(c.to), p.steering[c.from.ID] && p.locates(c.from), p.isStored(c.from), p.feedsAnother(c, all):
+	case !reduces, p.steering[c.from.ID] && p.locates(c.from), p.isStored(c.from), p.feedsAnother(c, all):
 		return cost.Recurrence
 	case c.from.Type.Class == flow.Real:
 		return cost.RealReduction | kindOfTotal(c)
@@ -261,8 +263,7 @@ func (r reduction) follow(next *flow.Value) bool {
 		slices.Contains([]flow.Op{flow.Add, flow.BitAnd, flow.BitOr, flow.BitXor, flow.Min, flow.Max}, next.Op):
 		return len(next.Args) == 2 && (r.reaches(next.Args[0]) && !r.depends(next.Args[1]) || r.reaches(next.Args[1]) && !r.depends(next.Args[0]))
 	}
-	// A product that is then added to is a recurrence.
-	return next.Op == flow.Mul && slices.Contains(next.Args, r.phi) && (r.phi.Op != flow.Phi || r.phi.Args[1] == next)
+	return false
 }
 
 func (r reduction) depends(v *flow.Value) bool {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/loopcast/loopcast/internal/analysis/program"
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/estimate/cost"
 	"github.com/loopcast/loopcast/internal/estimate/counts"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
@@ -92,7 +93,7 @@ func (t *pricer) each(job func(int, *Function) error) error {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, f := range t.Order {
 		group.Go(func() (err error) {
-			defer unit.Guard(f.NameSpan.File(), &err)
+			defer guard.File(f.NameSpan.File(), &err)
 			return job(i, t.functions[f])
 		})
 	}

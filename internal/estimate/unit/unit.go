@@ -257,10 +257,3 @@ func (f *Function) Build(options flow.Options) *flow.Program {
 func (f *Function) Regions(resident bool) []*schedule.Region {
 	return schedule.Regions(f.safety(), f.Unit.Whole.setting().Of(f.Function), resident)
 }
-
-// Guard turns a panic in the analysis into an error, so that one odd file cannot end a caller's program. Defer it.
-func Guard(name string, err *error) {
-	if problem := recover(); problem != nil {
-		*err = fmt.Errorf("%s: internal error, which is a bug in loopcast: %v", name, problem)
-	}
-}

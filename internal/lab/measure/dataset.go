@@ -18,6 +18,7 @@ import (
 	"github.com/loopcast/loopcast/accelerators"
 	"github.com/loopcast/loopcast/dataset"
 	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/base/opaque"
 	"github.com/loopcast/loopcast/internal/base/sizes"
 	"github.com/loopcast/loopcast/internal/base/system"
@@ -166,7 +167,7 @@ type trial struct {
 const briefVariants = 2
 
 func (s *sitting) prepare(source Source, fn *unit.Function, oneOfSeveral bool) (c *candidate, err error) {
-	defer unit.Guard(source.Path, &err)
+	defer guard.File(source.Path, &err)
 	name := strings.TrimSuffix(filepath.Base(source.Path), filepath.Ext(source.Path))
 	if oneOfSeveral || s.Function != "" && len(fn.Unit.WithLoops()) > 1 {
 		name += "_" + strings.ReplaceAll(fn.Name, "::", "_")
@@ -302,7 +303,10 @@ func (s *sitting) record(fn *unit.Function, stored bundle, rows []dataset.Row, w
 			s.Skipped(skipped(fn, " as "+row.Variant+atSizes(row.Set), t.Err))
 			continue
 		}
-		row.Seconds, row.Fastest, row.Slowest, row.Repeats, row.Pace = t.Seconds, t.Fastest, t.Slowest, t.Repeats, t.Pace
+		row.Seconds, row.Fastest, row.Slowest, row.Repeats = t.Seconds, t.Fastest, t.Slowest, t.Repeats
+		if row.Device == s.CPU.Name() {
+			row.Pace = t.Pace
+		}
 		timed, s.known[row.Key()] = append(timed, row), true
 	}
 	if len(timed) == 0 {

@@ -201,6 +201,25 @@ func TestDetectWritesADeviceFileThatLoads(t *testing.T) {
 	assert.Equal(t, []string{"here", "cpu"}, []string{again.Name(), again.Class()})
 }
 
+func TestEveryProbeIsInTheSuite(t *testing.T) { assert.Len(t, Probes(), len(probeKernels)) }
+
+func TestReportsAndPaceAreRecorded(t *testing.T) {
+	rows, skipped := measureInto(t, newTestBench(t, "cc", "-O3"), t.TempDir(), []Source{inline("two", `void f(int n, float *restrict a, float *restrict b) {
+  for (int i = 0; i < n; i++)
+    a[i] = 2 * b[i];
+  for (int i = 1; i < n; i++)
+    b[i] = b[i - 1] * 0.5f + a[i];
+}`)}, Options{Sizes: 1, Set: map[string]float64{"n": 500}, Reports: true})
+	require.Empty(t, skipped)
+	loops := rows[0].Loops
+	require.Len(t, loops, 2)
+	assert.Equal(t, []any{2, true, 4, false}, []any{loops[0].Line, loops[0].Vectorised, loops[1].Line, loops[1].Vectorised})
+	assert.Greater(t, min(loops[0].Instructions, loops[1].Instructions), 3)
+	for _, row := range rows {
+		assert.Positive(t, row.Pace, row.Variant)
+	}
+}
+
 func TestRowPointersAndStructuresOfPointersAreTimed(t *testing.T) {
 	rows, skipped := measureInto(t, newTestBench(t, "", "-O1"), t.TempDir(), []Source{
 		inline("rows", `// loopcast: array a[n] rows(m)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/estimate/kernel"
 	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/rewrite/emit"
@@ -31,7 +32,7 @@ type Change struct {
 
 // Verify checks each change against the code as written, and times the region alone under it.
 func (b *Bench) Verify(ctx context.Context, t Trial) (timings []Timing, err error) {
-	defer unit.Guard(t.Path, &err)
+	defer guard.File(t.Path, &err)
 	u, err := t.parse()
 	if err != nil {
 		return nil, err

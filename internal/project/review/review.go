@@ -15,8 +15,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/loopcast/loopcast/internal/base/files"
+	"github.com/loopcast/loopcast/internal/base/guard"
 	"github.com/loopcast/loopcast/internal/base/opaque"
-	"github.com/loopcast/loopcast/internal/estimate/unit"
 	"github.com/loopcast/loopcast/internal/report"
 	"github.com/loopcast/loopcast/predict"
 )
@@ -160,7 +160,7 @@ func (r *reviewer) each(ctx context.Context, subjects []*subject, job func(*subj
 }
 
 func (r *reviewer) guarded(s *subject, job func(*subject) error) (err error) {
-	defer unit.Guard(r.path(s.name), &err)
+	defer guard.File(r.path(s.name), &err)
 	return job(s)
 }
 
