@@ -135,22 +135,19 @@ func (b *Bench) buildDriver(ctx context.Context) error {
 func isStandard(flag string) bool { return strings.HasPrefix(flag, "-std=") }
 
 // link builds a kernel's driver. Code that the kernel does not reach is dropped, so its own libraries are not needed.
-func (b *Bench) link(ctx context.Context, program string, text []byte, source Source) error {
+func (b *Bench) link(ctx context.Context, program string, code driverCode, source Source) error {
 	name, flags, libraries := program+".c", includeFlags(source), []string{"-lm"}
 	if files.IsCPlusPlus(source.Path) {
 		name, flags, libraries = program+".cpp", append(flags, "-Wno-narrowing"), append(libraries, "-lstdc++")
 	}
-	if bytes.Contains(text, []byte("__wrap_malloc")) {
-		flags = append(flags, wrapAllocation)
-	}
-	if err := cmp.Or(b.buildDriver(ctx), os.WriteFile(b.path(name), text, 0o600)); err != nil {
+	if err := cmp.Or(b.buildDriver(ctx), os.WriteFile(b.path(name), code.text, 0o600)); err != nil {
 		return err
 	}
 	prune := "-Wl,--gc-sections"
 	if runtime.GOOS == "darwin" {
 		prune = "-Wl,-dead_strip"
 	}
-	return b.compile(ctx, slices.Concat(flags, []string{"-w", "-pipe", "-ffunction-sections", "-fdata-sections", prune,
+	return b.compile(ctx, slices.Concat(flags, code.flags, []string{"-w", "-pipe", "-ffunction-sections", "-fdata-sections", prune,
 		b.path(name), b.path("driver.o"), "-o", b.path(program)}, libraries)...)
 }
 

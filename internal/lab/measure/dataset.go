@@ -150,7 +150,7 @@ func skipped(fn *unit.Function, detail string, cause error) error {
 type candidate struct {
 	fn       *unit.Function
 	stored   bundle
-	driver   []byte
+	driver   driverCode
 	variants []variant
 	trials   []trial
 	known    int

@@ -279,8 +279,14 @@ func (h *harness) provide(p provided, assign string) {
 	)
 }
 
-// program is a whole driver for source, which defines the variants. The first is the reference.
-func (h *harness) program(name string, source []byte, variants []variant) []byte {
+// driverCode is the text of a whole driver, and the flags that linking it needs.
+type driverCode struct {
+	text  []byte
+	flags []string
+}
+
+// program is the driver for source, which defines the variants. The first is the reference.
+func (h *harness) program(name string, source []byte, variants []variant) (code driverCode) {
 	// Sums that are reordered in single precision drift much further.
 	tolerance := 1e-7
 	if definitions(h.fn).Any(func(n *ast.Node) bool { return n.Type != nil && n.Type.Kind == ast.Float && n.Type.Bytes < 8 }) {
@@ -292,7 +298,7 @@ func (h *harness) program(name string, source []byte, variants []variant) []byte
 	}
 	if h.driver != nil {
 		inputs, _ := programs.ReadFile("c/inputs.h")
-		header = append(header, inputs...)
+		header, code.flags = append(header, inputs...), []string{wrapAllocation}
 	}
 	out := fmt.Appendf(
 		header,
@@ -319,7 +325,8 @@ func (h *harness) program(name string, source []byte, variants []variant) []byte
 			i, v.function, fmt.Sprintf(result, "loopcast_f("+strings.Join(h.args, ", ")+")"))
 		table += fmt.Sprintf("{loopcast_call%d, %d, %s}, ", i, ast.Truth(v.threaded), map[bool]string{true: "loopcast_mover", false: "0"}[v.resident])
 	}
-	return fmt.Appendf(out, "const struct loopcast_variant loopcast_variants[] = {%s};\n", table)
+	code.text = fmt.Appendf(out, "const struct loopcast_variant loopcast_variants[] = {%s};\n", table)
+	return code
 }
 
 // defaultReal is passed for a real that no size names. It is not 1, so that no product is trivial.
