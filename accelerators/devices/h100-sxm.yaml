@@ -114,6 +114,6 @@ tuning:
   trig_64_wait: 2.41
   trig_issue: 1.36
   trig_wait: 2.38
-  uncollapse_issue: 2.9
+  uncollapse_issue: 2.91
   uncollapse_wait: 1.03
   whole_sector_stores: 0.672
