@@ -187,10 +187,11 @@ func (l Loader) assemble(path string, f *deviceFile, host *Device) (*Device, err
 		}
 	}
 	m.Timed = f.class == cost.CPU && strings.HasPrefix(f.source, system.DetectedSource)
+	m.Reported = f.class == cost.CPU && f.name == hostName
 	if f.class == cost.CPU {
 		cpu.Crowd(m)
 	}
-	if m.Timed || f.class == cost.CPU && f.name == hostName {
+	if m.Timed || m.Reported {
 		cpu.Lean(m)
 	}
 	for _, pair := range impossibilities {

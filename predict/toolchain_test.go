@@ -126,3 +126,17 @@ func TestARegionPaysForATotalThatOnlyItsInnerLoopAddsTo(t *testing.T) {
 	r.Line = 2
 	assert.InEpsilon(t, whole, score(t, p, r).Seconds, 0.02)
 }
+
+func TestARangeWidensAsLessIsKnownOfTheCPU(t *testing.T) {
+	const figures = "version: 1\nclass: cpu\ncores: 2\nclock: 3 GHz\nvector: 256 bit\nfp64: 96 GFLOP/s\nfp32: 192 GFLOP/s\nl1: 32 KiB\nl2: 512 KiB\n" +
+		"shared_cache: 32 MiB\nmemory: 24 GiB\nbandwidth: 50 GB/s\ncore_bandwidth: 20 GB/s\nlatency: 110 ns\nlaunch: 1 us\npower: 9 W\nidle_power: 2 W\n"
+	dir := testkit.Write(t, t.TempDir(), map[string]string{
+		"timed.yaml": figures + "source: loopcast devices detect\n", "host.yaml": figures + "name: host\n", "sheet.yaml": figures,
+	})
+	p, narrower := load(t, "hybrid"), 1.0
+	for _, device := range []string{"zen3-2", filepath.Join(dir, "timed.yaml"), filepath.Join(dir, "host.yaml"), filepath.Join(dir, "sheet.yaml")} {
+		s := score(t, p, predict.Request{Source: text("void f(float *a) { for (int i = 0; i < 4000; i++) a[i] *= 3; }"), Device: device})
+		assert.Greater(t, s.High/s.Low, 1.1*narrower, device)
+		narrower = s.High / s.Low
+	}
+}

@@ -51,8 +51,8 @@ type Machine struct {
 	Shape   []int
 	Twisted bool
 
-	// Timed is set for a CPU whose rates and delays were timed on the machine itself.
-	Timed bool
+	// Timed is set for a CPU whose rates and delays were timed on the machine itself, and Reported for one that its system only described.
+	Timed, Reported bool
 	// Tuning scales each Item's nominal cost.
 	Tuning []float64
 	// Model draws up the bill for some work.

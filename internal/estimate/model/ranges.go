@@ -84,9 +84,12 @@ var fixedRange = &Range{Low: -math.Log(3), High: math.Log(3), Pair: Scale{-0.85,
 const (
 	// assumedTransfer stands in for About.Transfer.
 	assumedTransfer = 1.5
-	// untimedWidening is for a device whose rates come from data sheets, and unknownWidening for a toolchain that is not modelled.
-	untimedWidening, unknownWidening = 1.8, 1.5
-	analyticWidening                 = 2.5
+	// reportedWidening is on top of that, for a CPU whose rates are guessed from what its system reports.
+	reportedWidening = 1.2
+	// dataSheetWidening is for a device that is known from nothing else.
+	dataSheetWidening = 2.5
+	// unknownWidening is for a toolchain that is not modelled.
+	unknownWidening = 1.5
 )
 
 // widening is the power to which the calibrated range is raised for a case.
@@ -94,11 +97,13 @@ func (m *Model) widening(c *kernel.Case, basis string) float64 {
 	power := 1.0
 	switch {
 	case basis == Analytic:
-		return analyticWidening
+		return dataSheetWidening
 	case basis == Transferred && c.Machine.Timed:
 		power = cmp.Or(m.Transfer, assumedTransfer)
+	case basis == Transferred && c.Machine.Reported:
+		power = cmp.Or(m.Transfer, assumedTransfer) * reportedWidening
 	case basis == Transferred:
-		power = min(cmp.Or(m.Transfer, 1)*untimedWidening, analyticWidening)
+		power = dataSheetWidening
 	}
 	if own := m.measured(c.Machine); own >= 0 {
 		power *= cmp.Or(m.Measured[own].Widening, 1)
