@@ -92,7 +92,7 @@ func TestCompilersDifferInWhatTheyUnrollAndPromote(t *testing.T) {
 
 func TestWhatGCCTurnsIntoOneCallCostsLess(t *testing.T) {
 	const each = "for (int i = 0; i < n; i++) "
-	for _, pair := range [][2]string{{"a[i] = 0;", "a[i] = i;"}, {"a[i] = sinf(b[i]) * cosf(b[i]);", "a[i] = sinf(b[i]) * cosf(a[i]);"}} {
+	for _, pair := range [][2]string{{"a[i] = 0;", "a[i] = i;"}, {"a[i] = sin(b[i]) * cos(b[i]);", "a[i] = sin(b[i]) * cos(a[i]);"}} {
 		p := load(t, "analytic")
 		assert.Less(t, scoreUnder(t, p, each+pair[0], "--cc=gcc -O2").Seconds, 0.9*scoreUnder(t, p, each+pair[1], "--cc=gcc -O2").Seconds, pair[0])
 	}

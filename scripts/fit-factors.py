@@ -28,6 +28,8 @@ TEAM = re.compile(r"crowded|past_.*socket|exchanged|migrated|atomic_(moved|queue
 # These are multiples of a device's launch time, which only a detected device has measured.
 LAUNCHED = ("barrier", "reduce", "dynamic_start")
 FORKS = ("fork", "fork_each_thread")
+# No timed kernel has these costs, so a fit would only let them drift from those that scripts/time-constructs.py gave.
+UNTIMED = ("declined", "library_lock", "library_state", "neighbour_line", "ordered", "shared_integer")
 
 Row = dict[str, str]
 Table = dict[str, float]
@@ -60,7 +62,7 @@ def portable(tuning: Table) -> Table:
 
 
 def notable(table: Table) -> Table:
-    return {name: float(f"{x:.2g}") for name, x in sorted(table.items()) if abs(math.log(x)) > 0.05}
+    return {name: float(f"{x:.2g}") for name, x in sorted(table.items()) if abs(math.log(x)) > 0.05 and name not in UNTIMED}
 
 
 @dataclass
@@ -128,7 +130,8 @@ def main(work: Path) -> None:
     tables = {"default": json.loads(FACTORS.read_text())["default"]}
     fitter.build_with(tables)
     clang_rows = fitter.of_kind("clang")
-    subprocess.run([fitter.loopcast, "calibrate", "--fresh", *map(str, [TRAIN, *clang_rows]), "-o", str(DEVICES)], check=True)
+    timed = ",".join(name for device in ("zen3-2", "h100-sxm") for name in tuning_of(DEVICES / f"{device}.yaml") if name not in UNTIMED)
+    subprocess.run([fitter.loopcast, "calibrate", "--fresh", "--only", timed, *map(str, [TRAIN, *clang_rows]), "-o", str(DEVICES)], check=True)
     tables |= fitter.toolchain_tables(clang_rows)
     fitter.build_with(tables)
     fitter.build_with(tables | fitter.device_tables())

@@ -54,7 +54,7 @@ tuning:
   crowded_division: 1.05
   crowded_issue: 0.616
   crowded_library: 0.638
-  declined: 1.88
+  declined: 1
   divide: 0.926
   divide_64: 0.995
   dynamic_start: 1.42
@@ -87,8 +87,8 @@ tuning:
   jam_issue: 1.53
   jam_wait: 1.26
   learnt_surprise: 0.425
-  library_lock: 1.67
-  library_state: 1.67
+  library_lock: 1
+  library_state: 1
   load_far: 1.2
   load_fixed: 0.944
   load_near: 0.327
@@ -101,8 +101,8 @@ tuning:
   multiply: 0.411
   multiply_add: 0.522
   near_translation: 1.2
-  neighbour_line: 1.67
-  ordered: 1.67
+  neighbour_line: 1
+  ordered: 1
   own_atomic: 4.34
   past_l1_jump: 2.23
   past_l1_random: 0.369
@@ -143,7 +143,7 @@ tuning:
   round_call: 1.1
   scatter_shared: 0.0715
   select: 0.968
-  shared_integer: 1.67
+  shared_integer: 1
   shared_real: 5.17
   small_call: 1.32
   spilled: 0.758

@@ -54,7 +54,7 @@ tuning:
   crowded_division: 0.137
   crowded_issue: 0.144
   crowded_library: 0.225
-  declined: 2.8
+  declined: 1
   divide: 0.892
   divide_64: 0.872
   dynamic_start: 3.53
@@ -87,8 +87,8 @@ tuning:
   jam_issue: 1.33
   jam_wait: 0.705
   learnt_surprise: 0.2
-  library_lock: 0.741
-  library_state: 0.741
+  library_lock: 1
+  library_state: 1
   load_far: 1.88
   load_fixed: 0.457
   load_near: 0.347
@@ -101,8 +101,8 @@ tuning:
   multiply: 0.258
   multiply_add: 0.31
   near_translation: 0.851
-  neighbour_line: 0.741
-  ordered: 0.741
+  neighbour_line: 1
+  ordered: 1
   own_atomic: 1.99
   past_l1_jump: 1.05
   past_l1_random: 0.938
@@ -143,7 +143,7 @@ tuning:
   round_call: 1.07
   scatter_shared: 0.0335
   select: 1.33
-  shared_integer: 0.741
+  shared_integer: 1
   shared_real: 2.6
   small_call: 1.43
   spilled: 0.624
