@@ -113,20 +113,25 @@ func allocate(config Config) (*Network, error) {
 // Config is the network's shape.
 func (n *Network) Config() Config { return n.config }
 
-// WithTags returns a copy with some number of tags. New ones start with no effect, and those past the number are dropped.
-func (n *Network) WithTags(tags int) (*Network, error) {
+// WithTags returns a copy with more tags. The new ones start with no effect.
+func (n *Network) WithTags(tags int) (*Network, error) { return n.resized(max(tags, n.config.Tags)) }
+
+// WithoutLastTag returns a copy with one tag less, such as one that only labels were trained under.
+func (n *Network) WithoutLastTag() (*Network, error) { return n.resized(n.config.Tags - 1) }
+
+func (n *Network) resized(tags int) (*Network, error) {
 	config := n.config
 	config.Tags = tags
-	grown, err := allocate(config)
+	copied, err := allocate(config)
 	if err != nil {
 		return nil, err
 	}
 	for i, block := range n.layout.blocks {
-		copy(grown.layout.blocks[i].of(grown.weights), block.of(n.weights))
+		copy(copied.layout.blocks[i].of(copied.weights), block.of(n.weights))
 	}
-	copy(grown.centre, n.centre)
-	grown.refresh()
-	return grown, nil
+	copy(copied.centre, n.centre)
+	copied.refresh()
+	return copied, nil
 }
 
 // Centre sets the values that count as zero to the means over some samples. Call it once, before training.

@@ -192,15 +192,15 @@ func TestMoreTagsChangeNoPrediction(t *testing.T) {
 	trainer, batch := newTrainer(t, Settings{}), randomBatch(t, 4, 6)
 	_, _, err := trainer.Step(batch, 0.05)
 	require.NoError(t, err)
-	grown, err := trainer.network.WithTags(5)
+	grown, err := trainer.network.WithTags(testConfig.Tags + 1)
 	require.NoError(t, err)
 	want, _ := trainer.network.Predict(batch[3].Sample, Correcting)
-	batch[3].Tags = append(batch[3].Tags, 4)
+	batch[3].Tags = append(batch[3].Tags, testConfig.Tags)
 	got, err := grown.Predict(batch[3].Sample, Correcting)
 	require.NoError(t, err)
 	assert.Equal(t, want, got)
 
-	shrunk, err := grown.WithTags(testConfig.Tags)
+	shrunk, err := grown.WithoutLastTag()
 	require.NoError(t, err)
 	assert.Equal(t, trainer.network.weights, shrunk.weights)
 }

@@ -28,7 +28,7 @@ func (s *session) run(ctx context.Context, stages []stage) (err error) {
 	if err := s.adopt(s.Base); err != nil {
 		return err
 	}
-	s.model.Network, err = s.model.Network.WithTags(s.labelTag())
+	s.model.Network, err = s.model.Network.WithoutLastTag()
 	return err
 }
 
