@@ -88,7 +88,7 @@ class Fitter:
         with open(folder / "measurements.csv", "w", newline="") as file:
             writer = csv.DictWriter(file, reader.fieldnames or [])
             writer.writeheader()
-            writer.writerows(filter(keep, reader))
+            writer.writerows(row for row in reader if keep(row))
         return folder
 
     def of_kind(self, kind: str) -> list[Path]:
