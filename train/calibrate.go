@@ -67,11 +67,15 @@ func Calibrate(ctx context.Context, datasets []*dataset.Dataset, options Calibra
 		}
 	}
 	slices.SortStableFunc(devices, func(a, b *accelerators.Device) int { return cmp.Compare(a.Class(), b.Class()) })
+	var steady []*dataset.Dataset
+	for _, d := range datasets {
+		steady = append(steady, steadied(d))
+	}
 	var done []Calibration
 	for _, device := range devices {
 		f := newFitting(device, done, options)
-		for _, d := range datasets {
-			more, err := f.load(ctx, steadied(d))
+		for _, d := range steady {
+			more, err := f.load(ctx, d)
 			if problems = append(problems, more...); err != nil {
 				return nil, problems, err
 			}

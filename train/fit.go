@@ -152,7 +152,7 @@ func (s *session) start(datasets []*dataset.Dataset) error {
 		Features: len(about.Schema.Features), Hints: kernel.Features().Hints, Context: len(about.Schema.Context), Tags: len(cost.Classes) + len(about.Measured),
 		Overlapping: int(cost.Overlapping), DirectWidth: directWidth, MemberWidth: memberWidth, Members: cmp.Or(s.Members, defaultMembers),
 	}
-	if detail != kernel.Full && detail != kernel.Values {
+	if !detail.HasFeatures() {
 		config.Members = 0
 	}
 	network, err := gnn.New(config, s.Seed)

@@ -71,7 +71,7 @@ func (f *generateFlags) run(ctx context.Context, args []string) (err error) {
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	bar := newProgress()
-	f.Progress = func(done, total int) { bar.update("kernels", done, total) }
+	f.Progress = bar.counter("kernels")
 	d, err := dataset.Generate(ctx, f.dir, f.GenerateOptions)
 	if bar.close(); err == nil {
 		say("Wrote %d rows to %s. Their times are analytic labels, not measurements.", len(d.Rows), d.Table)

@@ -107,10 +107,10 @@ func (f *compilerFlags) detect(ctx context.Context, name string, quick bool) (d 
 }
 
 func calibrateOnProbes(ctx context.Context, bench *measure.Bench, d *accelerators.Device) (*accelerators.Device, error) {
-	bar, dir := newProgress(), bench.Scratch("probes")
+	bar, dir := newProgress(), bench.Path("probes")
 	defer bar.close()
 	options := measure.Options{CPU: d, Brief: true}
-	options.Progress, options.Skipped = func(done, total int) { bar.update("kernels", done, total) }, func(err error) { bar.say("warning: %v", err) }
+	options.Progress, options.Skipped = bar.counter("kernels"), bar.warn
 	if _, err := bench.Dataset(ctx, dir, measure.Probes(), options); err != nil {
 		return nil, err
 	}

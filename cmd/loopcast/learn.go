@@ -127,7 +127,7 @@ func (f *learnFlags) measure(ctx context.Context, l *learner, args, specs []stri
 	bar := newProgress()
 	defer bar.close()
 	o := measure.Options{CPU: l.device, Threads: threads, Function: f.function, Set: f.set, Run: time.Now().UTC().Format(runLayout)}
-	o.Progress, o.Skipped = func(done, total int) { bar.update("files", done, total) }, func(err error) { bar.say("warning: %v", err) }
+	o.Progress, o.Skipped = bar.counter("files"), bar.warn
 	shared := o
 	shared.Function, shared.Set = "", nil
 	few, brief := shared, shared

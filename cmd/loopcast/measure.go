@@ -111,10 +111,10 @@ func (f *measureFlags) run(ctx context.Context, args []string) (err error) {
 			o.Run += fmt.Sprintf("-%d", o.Shard)
 		}
 	}
-	o.Progress = func(done, total int) { bar.update("files", done, total) }
+	o.Progress = bar.counter("files")
 	o.Skipped = func(err error) {
 		skipped++
-		bar.say("warning: %v", err)
+		bar.warn(err)
 	}
 	summary, err := bench.Dataset(ctx, f.path, sources, o)
 	bar.close()

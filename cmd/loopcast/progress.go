@@ -152,3 +152,10 @@ func (f *fileProgress) close() {
 	close(f.stop)
 	<-f.stopped
 }
+
+// counter is update under one label, as a job's options take it.
+func (p *progress) counter(label string) func(done, total int) {
+	return func(done, total int) { p.update(label, done, total) }
+}
+
+func (p *progress) warn(err error) { p.say("warning: %v", err) }

@@ -152,6 +152,12 @@ func (c *model) bulk(i int, l *cost.Loop, t team) {
 // learntSurprises is about how many unlikely outcomes a branch predictor can remember.
 const learntSurprises = 3000
 
+// unlearnt is the share of a call's unlikely outcomes that stay surprises. A predictor learns a short sequence that every call repeats.
+func unlearnt(outcomes float64, t team) float64 {
+	load := math.Pow(outcomes/t.speedup/learntSurprises, 2)
+	return load / (load + 1)
+}
+
 func (c *model) loopOverheads(i int, l *cost.Loop, t team, v vectors) {
 	if l.Depth == 0 {
 		return
@@ -171,13 +177,11 @@ func (c *model) loopOverheads(i int, l *cost.Loop, t team, v vectors) {
 	if l.Obstacles&cost.ClobbersBounds != 0 && t.sharing != nil && !c.work.Toolchain.GCC {
 		c.bill.Add(c.Machine, i, reload, perIteration*0.5*float64(len(l.Streams)))
 	}
-	// A predictor learns a short sequence of outcomes that every call repeats.
-	load := math.Pow(l.DistinctSurprises/t.speedup/learntSurprises, 2)
-	c.bill.Add(c.Machine, i, surprise, perIteration*(1-v.share)*l.Surprises*18*load/(load+1))
+	c.bill.Add(c.Machine, i, surprise, perIteration*(1-v.share)*l.Surprises*18*unlearnt(l.DistinctSurprises, t))
 	c.bill.Add(c.Machine, i, learntSurprise, perIteration*(1-v.share)*l.Surprises*2)
-	load = math.Pow(l.DistinctChoices/t.speedup/learntSurprises, 2)
+	missed := unlearnt(l.DistinctChoices, t)
 	for kind, choices := range l.Choices {
-		c.bill.Add(c.Machine, i, choiceItems[kind], perIteration*(1-v.share)*choices*6*load/(load+1))
+		c.bill.Add(c.Machine, i, choiceItems[kind], perIteration*(1-v.share)*choices*6*missed)
 	}
 }
 

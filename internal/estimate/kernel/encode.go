@@ -26,6 +26,9 @@ const (
 	Values Detail = "values"
 )
 
+// HasFeatures reports whether the network is shown each loop's features and costs, and not only a graph.
+func (d Detail) HasFeatures() bool { return d == Full || d == Values }
+
 // Details lists the levels.
 var Details = []Detail{Tree, Edges, Weights, Full, Values}
 
@@ -50,9 +53,7 @@ func NewSchema(detail Detail) Schema {
 
 // Encoder makes a network's inputs as its schema names them. It is safe for concurrent use.
 type Encoder struct {
-	// detail is Full for Values too, which sets values.
 	detail Detail
-	values bool
 	tokens map[string]int16
 	// features, context and terms give the place of each of the schema's in this release's lists.
 	features, context, terms []int
@@ -65,9 +66,6 @@ var launchFeatures = []string{"shared", "offloaded", "threads", "teams", "team_s
 // NewEncoder fails if the schema names something that this release cannot compute.
 func NewEncoder(s Schema) (*Encoder, error) {
 	e := &Encoder{detail: s.Detail, tokens: make(map[string]int16, len(s.Tokens))}
-	if e.values = s.Detail == Values; e.values {
-		e.detail = Full
-	}
 	for i, token := range s.Tokens {
 		e.tokens[token] = int16(i + 1)
 	}
@@ -110,7 +108,7 @@ func (e *Encoder) topology(v *view) *topology {
 		return known.(*topology)
 	}
 	build, t := v.graph, &topology{}
-	if e.values {
+	if e.detail == Values {
 		build = v.values
 	}
 	g := build()
@@ -128,11 +126,12 @@ func (e *Encoder) topology(v *view) *topology {
 	nodes, edges := make([]gnn.Node, len(g.Nodes)), make([]gnn.Edge, 0, len(g.Edges)+len(g.Nodes))
 	for i, n := range g.Nodes {
 		nodes[i] = gnn.Node{Block: merged[n.Block], Tokens: [3]int16{e.tokens[n.Kind]}}
-		if e.detail == Full {
+		if e.detail.HasFeatures() {
 			nodes[i].Tokens[1], nodes[i].Tokens[2] = e.tokens[n.Type], e.tokens[n.Stride.String()]
 		}
 	}
-	kept := map[Detail]paragraph.EdgeType{Tree: paragraph.Child, Edges: paragraph.ConFalse, Weights: paragraph.ConFalse, Full: paragraph.Call}[e.detail]
+	kept := map[Detail]paragraph.EdgeType{Tree: paragraph.Child, Edges: paragraph.ConFalse, Weights: paragraph.ConFalse, Full: paragraph.Call,
+		Values: paragraph.Call}[e.detail]
 	for _, edge := range g.Edges {
 		if edge.Type <= kept {
 			edges = append(edges, gnn.Edge{From: edge.From, To: edge.To, Relation: int32(edge.Type), Weighted: edge.Type == paragraph.Child})
@@ -168,7 +167,7 @@ func (e *Encoder) Encode(c *Case) (Encoded, error) {
 	out := Encoded{s, make([]int, len(c.Work.Loops))}
 	values := &sheet{values: make([]float64, 0, len(Features().Features))}
 	for part, loop := range order {
-		if e.detail == Full {
+		if e.detail.HasFeatures() {
 			out.PartOf[loop] = part
 		}
 		values.values = values.values[:0]
@@ -177,7 +176,7 @@ func (e *Encoder) Encode(c *Case) (Encoded, error) {
 		d.hints(values, loop)
 		for i, place := range e.features {
 			x := values.values[place]
-			if math.IsNaN(x) || e.detail != Full && !e.launch[i] {
+			if math.IsNaN(x) || !e.detail.HasFeatures() && !e.launch[i] {
 				x = 0
 			}
 			s.Features = append(s.Features, int16(min(max(x*gnn.FeatureScale, math.MinInt16), math.MaxInt16)))
@@ -189,7 +188,7 @@ func (e *Encoder) Encode(c *Case) (Encoded, error) {
 			s.Reference[part*gnn.Terms+i] += float32(c.Bill.Lines[loop].Terms[term])
 		}
 	}
-	if e.detail != Full {
+	if !e.detail.HasFeatures() {
 		clear(s.Nominal)
 		s.Nominal[gnn.Terms-1] = 1e-3
 	}
@@ -210,10 +209,10 @@ func (e *Encoder) parts(c *Case, nominal []cost.Line) []int {
 			order = append(order, i)
 		}
 	}
-	if len(order) > maxParts || e.detail != Full {
+	if len(order) > maxParts || !e.detail.HasFeatures() {
 		slices.SortStableFunc(order[1:], func(a, b int) int { return cmp.Compare(nominal[b].Seconds(), nominal[a].Seconds()) })
 	}
-	if e.detail != Full {
+	if !e.detail.HasFeatures() {
 		// One part stands for the whole, with the launch of its first shared loop.
 		shared := slices.IndexFunc(c.Work.Loops, func(l cost.Loop) bool { return l.Sharing != nil })
 		return []int{max(shared, 0)}
@@ -245,10 +244,10 @@ func (e *Encoder) weigh(c *Case, t *topology, out Encoded) {
 				out.Shares = append(out.Shares, share)
 			}
 		}
-		if e.detail != Full {
+		if !e.detail.HasFeatures() {
 			out.Shares = append(out.Shares[:first], gnn.Share{Block: uint16(block), Frequency: 1})
 		}
-		if e.detail == Full || e.detail == Weights {
+		if e.detail.HasFeatures() || e.detail == Weights {
 			out.Weights[block] = float32(math.Log1p(runs) / 8)
 		}
 	}

@@ -91,10 +91,8 @@ func (b *Bench) Optimisations() []string {
 // Close removes the scratch directory.
 func (b *Bench) Close() error { return os.RemoveAll(b.dir) }
 
-// Scratch is a path that Close removes.
-func (b *Bench) Scratch(name string) string { return b.path(name) }
-
-func (b *Bench) path(name string) string { return filepath.Join(b.dir, name) }
+// Path is a place in the scratch directory.
+func (b *Bench) Path(name string) string { return filepath.Join(b.dir, name) }
 
 func (b *Bench) compile(ctx context.Context, args ...string) error {
 	_, err := b.compileSaying(ctx, args...)
@@ -127,7 +125,7 @@ func (b *Bench) buildDriver(ctx context.Context) error {
 	// The user's flags come last, but must not take away the dialect and the NaNs that the checks need.
 	plain := *b
 	plain.cflags = append(slices.DeleteFunc(slices.Clone(b.cflags), isStandard), "-std=gnu11", "-O2", "-fno-fast-math", "-w")
-	err := plain.compile(ctx, "-x", "c", "-c", b.path("driver.c"), "-o", b.path("driver.o"))
+	err := plain.compile(ctx, "-x", "c", "-c", b.Path("driver.c"), "-o", b.Path("driver.o"))
 	b.driverBuilt = err == nil
 	return err
 }
@@ -140,7 +138,7 @@ func (b *Bench) link(ctx context.Context, program string, code driverCode, sourc
 	if files.IsCPlusPlus(source.Path) {
 		name, flags, libraries = program+".cpp", append(flags, "-Wno-narrowing"), append(libraries, "-lstdc++")
 	}
-	if err := cmp.Or(b.buildDriver(ctx), os.WriteFile(b.path(name), code.text, 0o600)); err != nil {
+	if err := cmp.Or(b.buildDriver(ctx), os.WriteFile(b.Path(name), code.text, 0o600)); err != nil {
 		return err
 	}
 	prune := "-Wl,--gc-sections"
@@ -148,12 +146,12 @@ func (b *Bench) link(ctx context.Context, program string, code driverCode, sourc
 		prune = "-Wl,-dead_strip"
 	}
 	return b.compile(ctx, slices.Concat(flags, code.flags, []string{"-w", "-pipe", "-ffunction-sections", "-fdata-sections", prune,
-		b.path(name), b.path("driver.o"), "-o", b.path(program)}, libraries)...)
+		b.Path(name), b.Path("driver.o"), "-o", b.Path(program)}, libraries)...)
 }
 
 // command runs a built program with its threads pinned, unless the user has said how to place them.
 func (b *Bench) command(ctx context.Context, name string, args ...string) *exec.Cmd {
-	command := exec.CommandContext(ctx, b.path(name), args...)
+	command := exec.CommandContext(ctx, b.Path(name), args...)
 	command.Dir, command.WaitDelay = b.dir, time.Second
 	command.Env = append([]string{"OMP_PROC_BIND=spread", "OMP_PLACES=cores"}, os.Environ()...)
 	return command
@@ -161,7 +159,7 @@ func (b *Bench) command(ctx context.Context, name string, args ...string) *exec.
 
 // runProgram builds one of the fixed programs and returns what it prints.
 func (b *Bench) runProgram(ctx context.Context, name string, args ...string) (string, error) {
-	if err := b.compile(ctx, "-O2", "-ffp-contract=fast", "-w", b.path(name+".c"), "-o", b.path(name)); err != nil {
+	if err := b.compile(ctx, "-O2", "-ffp-contract=fast", "-w", b.Path(name+".c"), "-o", b.Path(name)); err != nil {
 		return "", err
 	}
 	limited, cancel := context.WithTimeout(ctx, compileTimeout)

@@ -24,7 +24,7 @@ var (
 func (b *Bench) report(ctx context.Context, fn *unit.Function, source Source, stored []byte, program string) (reports []dataset.LoopReport, err error) {
 	above, _, _ := bytes.Cut(stored, []byte(fn.Def.Span.Text()))
 	shift := 1 + bytes.Count(above, []byte("\n")) - fn.Def.Line()
-	input, assembly := b.path(program+"-plain"+filepath.Ext(source.Path)), b.path(program+".s")
+	input, assembly := b.Path(program+"-plain"+filepath.Ext(source.Path)), b.Path(program+".s")
 	if err := os.WriteFile(input, fn.Unit.Source.Text, 0o600); err != nil {
 		return nil, err
 	}

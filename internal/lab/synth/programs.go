@@ -7,9 +7,9 @@ import (
 
 // These families are shaped as the loops of simulation codes are: flat, long, over many arrays, and calling helpers.
 
-// helper defines a small function of some reals, and returns its name.
-func (w *writer) helper(arity int) string {
-	name, params := fmt.Sprint("helper", strings.Count(w.helpers.String(), "static ")), []string{"x", "y", "z"}[:arity]
+// helper defines a small function of three reals, and returns its name.
+func (w *writer) helper() string {
+	name, params := fmt.Sprint("helper", strings.Count(w.helpers.String(), "static ")), []string{"x", "y", "z"}
 	inner := &writer{Rand: w.Rand, real: w.real, suffix: w.suffix, depth: 1, calls: w.calls}
 	if w.chance(0.3) {
 		inner.line("if (x < %s) return %s;", w.number(pick(w, "0.1", "0.6", "1.0")), w.constant())
@@ -34,7 +34,7 @@ func (w *writer) derive(values []string, statements int) []string {
 		operands, value := []string{next(), next(), next()}, ""
 		switch w.IntN(10) {
 		case 0:
-			value = w.temporary(fmt.Sprintf("%s(%s)", w.helper(3), strings.Join(operands, ", ")))
+			value = w.temporary(fmt.Sprintf("%s(%s)", w.helper(), strings.Join(operands, ", ")))
 		case 1:
 			value = w.temporary(w.expression(operands, 0))
 			w.line("if (%s > %s) %[1]s = %[2]s;", value, w.number(pick(w, "1.0", "2.0", "100.0")))
